@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config'
+
+export default defineConfig({
+  test: {
+    include: ['**/*.test.ts'],
+    exclude: ['**/node_modules/**', 'dist/**', '.cache/**', 'test/slow/**'],
+    // Tests start chains and databases, and wait for conditions: these limits only catch a hang.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    maxWorkers: 2,
+    expect: { poll: { timeout: 90_000, interval: 100 } },
+  },
+})
