@@ -1,0 +1,41 @@
+import { CamelCasePlugin, Kysely, PostgresDialect } from 'kysely'
+import pg from 'pg'
+import type { Logger } from 'pino'
+import type { Tables } from './tables.js'
+
+export type Db = Kysely<Tables>
+
+const { INT8, NUMERIC, BYTEA } = pg.types.builtins
+const parsers = new pg.TypeOverrides()
+parsers.setTypeParser(INT8, BigInt)
+parsers.setTypeParser(NUMERIC, BigInt)
+parsers.setTypeParser(BYTEA, (text: string) => `0x${text.slice(2)}`)
+
+/** The settings that every connection of ours has, whichever library opens it. */
+export function connectionOptions(url: string): pg.ClientConfig {
+  return {
+    connectionString: url,
+    application_name: 'potkeeper',
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    // A leader that is paused inside a transaction would otherwise block its standby for ever.
+    idle_in_transaction_session_timeout: 15_000,
+  }
+}
+
+/**
+ * A pool, which connects on first use. `destroy()` ends it.
+ *
+ * The embedded database has one session, which an open transaction keeps from everyone else. So keep transactions
+ * short, and never wait inside one for the network or for a second connection.
+ */
+export function connect(url: string, log: Logger): Db {
+  const pool = new pg.Pool({ ...connectionOptions(url), types: parsers, max: 8 })
+  // An unheard error would end the process. A query that was running fails by itself, and its caller reports it.
+  pool.on('error', (error) => log.debug({ err: error }, 'An idle database connection was lost'))
+  pool.on('connect', (client) => client.on('error', () => {}))
+  return new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool }),
+    plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
+  })
+}

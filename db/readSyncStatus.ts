@@ -1,0 +1,67 @@
+import { sql } from 'kysely'
+import type { Address, Hex } from 'viem'
+import type { Db } from './connect.js'
+
+/** How far each stage has come. A block is `null` until ingest first reaches the chain. */
+export type SyncStatus = {
+  chainId: bigint
+  hub: Address
+  headBlock: bigint | null
+  headTimestamp: bigint | null
+  finalizedBlock: bigint | null
+  /** The block through which the log is whole. */
+  ingestedBlock: bigint | null
+  /** The block through which the read models are current. */
+  indexedBlock: bigint | null
+  /** The hub's events in the log, in the read models, and checked by the replay. */
+  logLength: bigint
+  eventCount: bigint
+  replayedCount: bigint
+  /** The verified digest of the log's last event: the hub's `logTail()` at `ingestedBlock`. */
+  digest: Hex | null
+  rebuilding: boolean
+  /** Why the read models should not be taken as current; `null` if they are caught up. */
+  notReady: string | null
+}
+
+/** An indexer that is silent for longer is taken to have stopped. */
+const SILENT_SECONDS = 30n
+/** The lag that is normal between a head's arrival and its rows. */
+const LAG_BLOCKS = 10n
+
+type Row = Omit<SyncStatus, 'notReady'> & {
+  problem: string | null
+  rewinding: boolean
+  silentSeconds: bigint | null
+}
+
+function whyNotReady({ problem, rewinding, silentSeconds, headBlock, indexedBlock }: Row): string | null {
+  if (problem) return problem
+  if (silentSeconds === null || headBlock === null || indexedBlock === null) return 'The indexer has not synced yet.'
+  if (silentSeconds > SILENT_SECONDS) return `The indexer has not heard from the chain for ${silentSeconds} s.`
+  if (rewinding) return 'The read models are going back after a reorg.'
+  const behind = headBlock - indexedBlock
+  return behind > LAG_BLOCKS ? `The read models are ${behind} blocks behind the chain.` : null
+}
+
+/** Reads it all in one statement. `undefined` if the database has never followed a hub. */
+export async function readSyncStatus(db: Db): Promise<SyncStatus | undefined> {
+  const { rows } = await sql<Row>`
+    select chain_id, hub, head_block, head_timestamp, finalized_block, ingested_block, log_length, problem,
+      log_digest as digest,
+      least(projection.position, projection.rewind_to) as event_count,
+      least(replay.position, replay.rewind_to) as replayed_count,
+      projection.rewind_to is not null as rewinding,
+      projection.refold_from is not null as rebuilding,
+      floor(extract(epoch from now() - checked_at))::bigint as silent_seconds,
+      coalesce(
+        (select block_number - 1 from events where position = least(projection.position, projection.rewind_to) + 1),
+        ingested_block
+      ) as indexed_block
+    from chain, cursors projection, cursors replay
+    where projection.name = 'projection' and replay.name = 'replay'`.execute(db)
+  const row = rows[0]
+  if (!row) return undefined
+  const { problem: _problem, rewinding: _rewinding, silentSeconds: _silentSeconds, ...status } = row
+  return { ...status, notReady: whyNotReady(row) }
+}

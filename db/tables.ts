@@ -1,0 +1,154 @@
+import type { ColumnType, Generated } from 'kysely'
+import type { Address, Hex } from 'viem'
+import type {
+  Claim,
+  Contribution,
+  DivergenceKind,
+  FeeWithdrawal,
+  FieldDiff,
+  Invitee,
+  Json,
+  Listing,
+  LobbyHeader,
+  Participant,
+  RandomnessRequest,
+  Refund,
+  Settlement,
+  Step,
+  WaitKind,
+} from '../engine/index.js'
+
+// Names are camelCase here and snake_case in SQL, where migrations/ describes every column.
+// `bigint` and `numeric` columns are read as bigint, and `integer` columns as number.
+
+export type ChainTable = {
+  singleton: Generated<boolean>
+  chainId: bigint
+  hub: Address
+  headBlock: bigint | null
+  headHash: Hex | null
+  headTimestamp: bigint | null
+  headSeenAt: Date | null
+  finalizedBlock: bigint | null
+  ingestedBlock: bigint | null
+  logLength: Generated<bigint>
+  logDigest: Hex | null
+  checkedAt: Date | null
+  problem: string | null
+}
+
+export type CursorName = 'projection' | 'replay'
+
+export type CursorRow = {
+  name: CursorName
+  position: bigint
+  revision: bigint
+  rewindTo: bigint | null
+  refoldFrom: bigint | null
+  version: string | null
+}
+
+export type LeaseRow = { role: string; holder: string; expiresAt: Date }
+
+export type EventRow = {
+  position: bigint
+  seq: bigint
+  lobbyId: bigint | null
+  blockNumber: bigint
+  timestamp: bigint
+  name: string
+  contract: Address
+  blockHash: Hex
+  transactionHash: Hex
+  topics: Hex
+  data: Hex
+}
+
+export type GameRow = {
+  address: Address
+  position: bigint
+  rulesId: string | null
+  rulesVersion: number | null
+  hasLiveness: boolean
+}
+
+export type TokenRow = { address: Address; position: bigint; symbol: string | null; decimals: number | null }
+
+export type ObservationRow = { lobbyId: bigint; pending: boolean; stateDigest: Hex; problem: string | null }
+
+export type WaitRow = {
+  lobbyId: bigint
+  index: number
+  kind: WaitKind
+  actor: Address | null
+  subject: Hex
+  dueAt: bigint | null
+  forfeitAt: bigint | null
+}
+
+export type ClaimQuoteRow = { lobbyId: bigint; claimId: Hex; recipient: Address; amount: bigint }
+
+export type ReplayRow = {
+  lobbyId: bigint
+  position: bigint
+  status: 'VERIFIED' | 'DIVERGED' | 'NO_ENGINE'
+  engineBuild: string | null
+}
+
+export type DivergenceRow = {
+  position: bigint
+  lobbyId: bigint
+  seq: bigint
+  blockNumber: bigint
+  step: number
+  kind: DivergenceKind
+  event: string
+  engineBuild: string | null
+  engineValue: Json
+  chainValue: Json
+  diff: FieldDiff[]
+  transactionHash: Hex
+}
+
+export type DutyRow = {
+  id: string
+  lobbyId: bigint
+  kind: string
+  status: 'DONE' | 'REFUSED' | 'FAILED'
+  attempts: number
+  reason: string | null
+  player: Address | null
+  transactionHash: Hex | null
+  gasUsed: bigint
+  retryAt: Date
+  updatedAt: Date
+}
+
+/** Kysely would take a JSON object for a description of the column. */
+type WithJson<Row, Key extends keyof Row> = Omit<Row, Key> & { [K in Key]: ColumnType<Row[K], string, string> }
+
+export type Tables = {
+  chain: ChainTable
+  cursors: CursorRow
+  leases: LeaseRow
+  events: EventRow
+  lobbies: LobbyHeader
+  invitees: Invitee
+  contributions: Contribution
+  participants: Participant
+  steps: Step
+  randomnessRequests: RandomnessRequest
+  settlements: Settlement
+  claims: Claim
+  refunds: Refund
+  listings: Listing
+  feeWithdrawals: FeeWithdrawal
+  games: GameRow
+  tokens: TokenRow
+  observations: ObservationRow
+  waits: WaitRow
+  claimQuotes: ClaimQuoteRow
+  replays: ReplayRow
+  replayDivergences: WithJson<DivergenceRow, 'engineValue' | 'chainValue' | 'diff'>
+  duties: DutyRow
+}

@@ -1,0 +1,18 @@
+// `potkeeper/engine`: what client and server share. It is pure, and runs in a browser.
+
+export * from './dice.js'
+export * from './divergence.js'
+export * from './fee.js'
+export * from './game/bindHooks.js'
+export * from './game/gameEngine.js'
+export * from './generated/abis.js'
+export * from './ledger/createLedger.js'
+export * from './ledger/foldGovernance.js'
+export * from './ledger/foldLobby.js'
+export type * from './ledger/rows.js'
+export * from './liveness.js'
+export * from './log/decodeHubEvent.js'
+export * from './log/digest.js'
+export * from './log/hubEvents.js'
+export * from './padAddress.js'
+export * from './phases.js'
