@@ -1,0 +1,5 @@
+import type { GameEngine } from '../game/gameEngine.js'
+import { bones } from './bones/bones.js'
+
+/** The engines of the games that ship with Potkeeper. */
+export const builtInEngines: readonly GameEngine[] = [bones]
