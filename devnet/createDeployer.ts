@@ -1,0 +1,81 @@
+import type { Logger } from 'pino'
+import { type Address, getContractAddress, type Hex, keccak256, type LocalAccount } from 'viem'
+import type { Rpc } from '../chain/createRpc.js'
+import { RpcError } from '../chain/rpcErrors.js'
+import {
+  broadcast,
+  type Call,
+  getReceipt,
+  nextNonce,
+  type Signed,
+  sign,
+  simulate,
+  waitForReceipt,
+} from '../chain/transact.js'
+import { SetupError } from '../engine/setupError.js'
+
+export type Deployer = {
+  address: Address
+  create(name: string, code: Hex): Promise<Address>
+  call(name: string, call: Required<Call>): Promise<void>
+}
+
+/** Each transaction that was signed, under the hash of what it does. */
+export type DeployJournal = Record<string, Signed & { nonce: number }>
+
+export type DeployerOptions = {
+  rpc: Rpc
+  chainId: number
+  account: LocalAccount
+  journal: DeployJournal
+  /** Called before each broadcast, so that an interrupted run finds every transaction that may have been sent. */
+  save(journal: DeployJournal): void
+  log: Logger
+}
+
+const MINING_TIMEOUT_MS = 300_000
+
+/** Sends transactions one at a time, and none that its journal shows to have been mined already. */
+export function createDeployer({ rpc, chainId, account, journal, save, log }: DeployerOptions): Deployer {
+  const address = account.address.toLowerCase() as Address
+
+  /** Whether an earlier run's transaction is on this chain, or gets there now. */
+  async function resume({ hash }: Signed): Promise<boolean> {
+    const receipt = await getReceipt(rpc, hash)
+    if (receipt) return receipt.succeeded
+    if (!(await rpc.request('eth_getTransactionByHash', [hash]))) return false
+    return (await waitForReceipt(rpc, hash, { timeoutMs: MINING_TIMEOUT_MS })).succeeded
+  }
+
+  async function sendOnce(name: string, call: Call): Promise<number> {
+    const key = keccak256(`${call.to ?? '0x'}${call.data.slice(2)}`)
+    const earlier = journal[key]
+    if (earlier && (await resume(earlier))) return earlier.nonce
+
+    const simulation = await simulate(rpc, address, call)
+    if (!simulation.ok) throw new Error(`The chain refuses ${name}. ${simulation.message}`)
+    const nonce = await nextNonce(rpc, address)
+    const signed = await sign(rpc, account, { ...call, chainId, nonce, gas: simulation.gas })
+    journal[key] = { ...signed, nonce }
+    save(journal)
+    await broadcast(rpc, signed).catch((error) => {
+      if (!(error instanceof RpcError && /insufficient funds/i.test(error.message))) throw error
+      throw new SetupError(`The deployer ${address} cannot pay for ${name}. Fund it and run this again: it resumes.`)
+    })
+    const receipt = await waitForReceipt(rpc, signed.hash, { timeoutMs: MINING_TIMEOUT_MS })
+    if (!receipt.succeeded) throw new Error(`Transaction ${signed.hash}, for ${name}, reverted.`)
+    log.info(`Mined ${name} in ${signed.hash}`)
+    return nonce
+  }
+
+  return {
+    address,
+    async create(name, code) {
+      const nonce = BigInt(await sendOnce(name, { data: code }))
+      return getContractAddress({ from: address, nonce }).toLowerCase() as Address
+    },
+    async call(name, call) {
+      await sendOnce(name, call)
+    },
+  }
+}
