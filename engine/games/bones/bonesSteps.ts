@@ -29,7 +29,7 @@ export const awaitPlayer = (state: BonesState): BonesStep =>
 
 export function resolve(state: BonesState): BonesStep {
   const winner = winnerOf(state)
-  const paid = winner === null ? state.players : [state.players[winner]]
+  const paid: readonly (Address | null)[] = winner === null ? state.players : [state.players[winner]]
   return accept({ state, phase: 'RESOLVED', recipients: paid.filter((player) => player !== null) })
 }
 
