@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { forge } from './forge.mjs'
+import { resolverTypes } from './resolverTypes.mjs'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 
@@ -41,6 +42,7 @@ if (build.status !== 0) {
 
 const { bonesDrifted: _sameAbiAsBones, ...distinct } = deployed
 const files = {
+  'api/generated/resolvers.ts': header + (await resolverTypes()),
   'engine/generated/abis.ts':
     header +
     Object.entries({ ...distinct, ...interfaces })

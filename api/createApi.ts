@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs'
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { parse, print } from 'graphql'
+import { createSchema, createYoga } from 'graphql-yoga'
+import type { Logger } from 'pino'
+import type { Db } from '../db/connect.js'
+import { packageFile } from '../db/packageFile.js'
+import { type Context, createContext } from './createContext.js'
+import { createMaskError } from './createMaskError.js'
+import { useBodyLimit } from './limits/useBodyLimit.js'
+import { useQueryLimits } from './limits/useQueryLimits.js'
+import { resolvers } from './resolvers/resolvers.js'
+import { sampleQuery } from './sampleQuery.js'
+
+/**
+ * The handler for `/graphql`: the API, and GraphiQL for a browser. It expects the request's whole path.
+ *
+ * @example
+ * createServer(createApi({ db, log })).listen(4350)
+ */
+export function createApi({
+  db,
+  log,
+}: {
+  db: Db
+  log: Logger
+}): (request: IncomingMessage, response: ServerResponse) => void {
+  const yoga = createYoga<object, Context>({
+    schema: createSchema<Context>({ typeDefs: readFileSync(packageFile('schema.graphql'), 'utf8'), resolvers }),
+    context: () => createContext(db),
+    plugins: [useBodyLimit(), useQueryLimits()],
+    maskedErrors: { maskError: createMaskError(log) },
+    logging: false,
+    cors: { origin: '*', credentials: false, methods: ['GET', 'POST'] },
+    multipart: false,
+    landingPage: false,
+    graphiql: { title: 'Potkeeper', defaultQuery: print(parse(sampleQuery)) },
+    // The page is 9 MB of source, which a process that never serves it need not load.
+    renderGraphiQL: async (options) => (await import('@graphql-yoga/render-graphiql')).renderGraphiQL(options),
+  })
+  return yoga.requestListener
+}

@@ -1,0 +1,21 @@
+import { sql } from 'kysely'
+import type { Db } from '../../db/connect.js'
+import { type Connection, createConnection, type PageArgs } from './createConnection.js'
+import type { List } from './list.js'
+import { selectRange } from './selectRange.js'
+
+/** A page of a list that belongs to no lobby. */
+export function rootConnection<Row>(db: Db, list: List<Row>, args: PageArgs): Connection<Row> {
+  return createConnection(
+    {
+      scope: list.name,
+      key: list.key,
+      read: async (range) => (await selectRange(list, range).execute(db)).rows,
+      count: async () => {
+        const { rows } = await sql<{ count: bigint }>`select count(*) from (${list.rows}) list`.execute(db)
+        return Number(rows[0]?.count)
+      },
+    },
+    args,
+  )
+}

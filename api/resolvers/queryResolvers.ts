@@ -1,0 +1,17 @@
+import type { QueryResolvers } from '../generated/resolvers.js'
+import { listDivergences } from '../lists/listDivergences.js'
+import { listListed } from '../lists/listListed.js'
+import { listLobbies } from '../lists/listLobbies.js'
+import { rootConnection } from '../paging/rootConnection.js'
+
+export const queryResolvers: Required<QueryResolvers> = {
+  async status(_root, _args, { syncStatus }) {
+    const status = await syncStatus()
+    return status ? { ...status, ready: status.notReady === null } : null
+  },
+  lobby: (_root, { id }, { loaders }) => loaders.lobby.load(id),
+  lobbies: (_root, args, { db }) => rootConnection(db, listLobbies(args.where ?? {}, args.orderBy ?? 'ID_ASC'), args),
+  replayDivergences: (_root, args, { db }) => rootConnection(db, listDivergences(args.where ?? {}), args),
+  games: (_root, args, { db }) => rootConnection(db, listListed('GAME'), args),
+  tokens: (_root, args, { db }) => rootConnection(db, listListed('TOKEN'), args),
+}

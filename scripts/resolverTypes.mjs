@@ -1,0 +1,42 @@
+import { generate } from '@graphql-codegen/cli'
+
+// Module paths are relative to api/generated/.
+const engine = '../../engine/index.js'
+const tables = '../../db/tables.js'
+
+/** Each type that has a connection, with the module and the name of the row that its resolvers are given. */
+const rows = {
+  Lobby: [engine, 'LobbyHeader'],
+  Game: ['../lists/listListed.js', 'Listed'],
+  Token: ['../lists/listListed.js', 'Listed'],
+  Participant: [engine, 'Participant'],
+  Contribution: [engine, 'Contribution'],
+  Step: [engine, 'Step'],
+  RandomnessRequest: ['../lists/lobbyLists.js', 'AnsweredRequest'],
+  Claim: [engine, 'Claim'],
+  ClaimQuote: [tables, 'ClaimQuoteRow'],
+  Refund: [engine, 'Refund'],
+  ReplayDivergence: [tables, 'DivergenceRow'],
+}
+
+const config = {
+  useTypeImports: true,
+  enumsAsTypes: true,
+  strictScalars: true,
+  contextType: '../createContext.js#Context',
+  scalars: { BigInt: 'bigint', ChainId: 'bigint', Address: 'viem#Address', Bytes: 'viem#Hex', JSON: `${engine}#Json` },
+  mappers: Object.fromEntries([
+    ['Settlement', `../resolvers/lobbyResolvers.js#LobbySettlement`],
+    ...Object.entries(rows).flatMap(([type, [module, row]]) => [
+      [type, `${module}#${row} as ${type}Source`],
+      [`${type}Connection`, `../paging/createConnection.js#Connection<${type}Source>`],
+    ]),
+  ]),
+}
+
+/** The TypeScript types of the resolvers that schema.graphql calls for. */
+export async function resolverTypes() {
+  const generates = { 'resolvers.ts': { plugins: ['typescript', 'typescript-resolvers'], config } }
+  const [file] = await generate({ schema: 'schema.graphql', generates, silent: true }, false)
+  return file.content
+}
