@@ -151,7 +151,7 @@ export type DivergenceKind =
   | 'CLAIM'
   /** The engine failed. */
   | 'ENGINE_ERROR'
-  /** What the game made of an entry. */
+  /** The running hash of commitments that a game keeps. */
   | 'FOLD'
   /** The hub's own arithmetic. */
   | 'LEDGER'
@@ -161,7 +161,7 @@ export type DivergenceKind =
   | 'RECIPIENTS'
   /** The chain took a move that the engine refuses. */
   | 'REJECTED'
-  /** How the lobby was settled. */
+  /** The result that the game works out at the end. */
   | 'SETTLEMENT'
   /** The game's state. */
   | 'STATE';
