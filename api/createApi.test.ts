@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
-import { createServer, type Server } from 'node:http'
+import { createServer, request, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { buildClientSchema, getIntrospectionQuery } from 'graphql'
 import { sql } from 'kysely'
@@ -539,6 +539,7 @@ describe('limits', () => {
     ['a missing variable', 'BAD_USER_INPUT', 'query ($id: BigInt!) { lobby(id: $id) { id } }'],
     ['a malformed query', 'GRAPHQL_PARSE_FAILED', '{ "lobbies'],
     ['an unknown field', 'GRAPHQL_VALIDATION_FAILED', '{ players }'],
+    ['a mutation', 'GRAPHQL_VALIDATION_FAILED', 'mutation { open }'],
     ['two operations', 'OPERATION_RESOLUTION_FAILURE', 'query a { __typename } query b { __typename }'],
   ])('refuse %s as %s, before reading anything', async (_case, code, query) => {
     statements = 0
@@ -583,6 +584,17 @@ describe('HTTP', () => {
     })
     expect(JSON.stringify(result)).not.toContain('relation')
     expect(logged).toMatchObject([{ err: { message: 'relation "waits" does not exist' } }])
+  })
+
+  it('logs nothing when a client hangs up in the middle of its body', async () => {
+    const headers = { 'content-type': 'application/json', 'content-length': 100 }
+    const client = request(url, { method: 'POST', headers }).on('error', () => {})
+    client.write('{"query"')
+    const [, response] = await once(server, 'request')
+    client.destroy()
+    await once(response, 'close')
+    expect(await read('{ __typename }')).toEqual({ __typename: 'Query' })
+    expect(logged).toEqual([])
   })
 
   it('answers GET from any origin, without credentials', async () => {

@@ -11,6 +11,7 @@ import { useBodyLimit } from './limits/useBodyLimit.js'
 import { useQueryLimits } from './limits/useQueryLimits.js'
 import { resolvers } from './resolvers/resolvers.js'
 import { sampleQuery } from './sampleQuery.js'
+import { useKnownOperations } from './useKnownOperations.js'
 
 /**
  * The handler for `/graphql`: the API, and GraphiQL for a browser. It expects the request's whole path.
@@ -28,7 +29,7 @@ export function createApi({
   const yoga = createYoga<object, Context>({
     schema: createSchema<Context>({ typeDefs: readFileSync(packageFile('schema.graphql'), 'utf8'), resolvers }),
     context: () => createContext(db),
-    plugins: [useBodyLimit(), useQueryLimits()],
+    plugins: [useBodyLimit(), useQueryLimits(), useKnownOperations()],
     maskedErrors: { maskError: createMaskError(log) },
     logging: false,
     cors: { origin: '*', credentials: false, methods: ['GET', 'POST'] },

@@ -2,6 +2,7 @@ import { type ASTNode, GraphQLError } from 'graphql'
 
 /** The values of `extensions.code` that blame the request. docs/graphql.md lists them for clients. */
 export type RefusalCode =
+  | 'BAD_REQUEST'
   | 'BAD_USER_INPUT'
   | 'BAD_CURSOR'
   | 'BAD_PAGE_SIZE'

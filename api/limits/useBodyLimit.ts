@@ -8,14 +8,20 @@ function tooLarge(bytes: number): Error {
   return error
 }
 
+/** A client that hangs up is no fault of ours, so it must not be logged as one. */
+function cutShort(): never {
+  throw refusal('BAD_REQUEST', "The request's body was cut short.")
+}
+
 async function readBody(request: Request): Promise<string> {
   const declared = Number(request.headers.get('content-length'))
   if (declared > limits.bodyBytes) throw tooLarge(declared)
   const chunks: Uint8Array[] = []
   let bytes = 0
   const reader = request.body?.getReader()
+  const readChunk = () => reader?.read().catch(cutShort)
   // The excess is read and dropped: cancelling would close the socket before the client hears why.
-  for (let next = await reader?.read(); next && !next.done; next = await reader?.read()) {
+  for (let next = await readChunk(); next && !next.done; next = await readChunk()) {
     bytes += next.value.length
     if (bytes <= limits.bodyBytes) chunks.push(next.value)
   }
