@@ -1,10 +1,12 @@
 // The entry of the database's process, which startEmbeddedDatabase forks.
 import { once } from 'node:events'
+import { setFlagsFromString } from 'node:v8'
 import { Worker } from 'node:worker_threads'
 import type { ChildReport, StartOrder } from './childMessages.js'
 import { createBackend } from './createBackend.js'
 import { shareSession } from './front/shareSession.js'
 import { startFront } from './front/startFront.js'
+import { maintain } from './maintain.js'
 import { openPglite } from './openPglite.js'
 
 // A service manager signals every process at once, and the parent needs its database while it shuts down.
@@ -13,8 +15,15 @@ process.on('uncaughtException', fail)
 process.title = 'potkeeper-database'
 new Worker(new URL('./orphanWatchThread.js', import.meta.url), { workerData: process.ppid }).unref()
 
+// Optimising only Postgres's hottest functions, one at a time, saves about 50 MB and keeps most of the speed. A flag
+// that a later V8 lacks is only a warning here, and would be fatal on the command line.
+setFlagsFromString('--wasm-tiering-budget=50000000')
+setFlagsFromString('--wasm-num-compilation-tasks=1')
+
 let close = async () => {}
 process.once('disconnect', stop)
+// The parent may have died while the modules loaded.
+if (!process.connected) process.exit(0)
 const [{ folder, ...rules }] = (await once(process, 'message')) as [StartOrder]
 process.once('message', stop)
 
@@ -26,6 +35,7 @@ try {
     await pglite.close()
   }
   report({ kind: 'ready', port: await startFront(session, rules) })
+  await maintain(session)
 } catch (error) {
   fail(error)
 }

@@ -38,7 +38,8 @@ export async function startEmbeddedDatabase(options: EmbeddedOptions = {}): Prom
   const { idleInTransactionMs = 15_000 } = options
   const password = randomBytes(24).toString('hex')
   const child = fork(packageFile('dist/db/embedded/childMain.js'), {
-    execArgv: ['--liftoff-only'],
+    // Postgres recurses on V8's stack. This is half of the 8 MB that the main thread has.
+    execArgv: ['--stack-size=4000', '--max-semi-space-size=4'],
     // In a process group of its own, it never hears a terminal's Ctrl-C, even before it has handlers.
     detached: true,
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

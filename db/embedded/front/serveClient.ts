@@ -5,7 +5,7 @@ import type { Client, Session } from './shareSession.js'
 import { FromClient, fatalError } from './wire.js'
 
 const MIB = 1024 * 1024
-export const MAX_MESSAGE_BYTES = 128 * MIB
+const MAX_MESSAGE_BYTES = 128 * MIB
 /** The session never waits for a client to read, so what it has not read is held in memory. */
 const MAX_UNREAD_BYTES = 256 * MIB
 const LOGIN_TIMEOUT_MS = 60_000
@@ -40,6 +40,8 @@ async function takeTurns(reader: MessageReader, client: Client, session: Session
   for (;;) {
     let message = await nextRequest(reader)
     if (!message) return
+    // With nothing to flush, no answer would come to end the turn.
+    if (message[0] === FromClient.Flush) continue
     const turn = await session.takeTurn(client)
     try {
       while (!turn.run(message)) {

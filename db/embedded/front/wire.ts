@@ -25,6 +25,7 @@ export const FromServer = {
   BackendKeyData: byte('K'),
   CommandComplete: byte('C'),
   CopyInResponse: byte('G'),
+  DataRow: byte('D'),
   Error: byte('E'),
   NegotiateProtocolVersion: byte('v'),
   Notification: byte('A'),
