@@ -12,16 +12,14 @@ const anyEntry = fc.record({
   positionId: fc.constantFrom(...positions),
   amount: fc.oneof(fc.constant(0n), fc.bigInt(0n, 10n ** 30n)),
 })
-const anyRecords = fc
-  .array(anyEntry)
-  .map((entries) =>
-    entries.map((entry, id) => ({
-      ...entry,
-      contributionId: id,
-      cumulativePot: total(entries.slice(0, id + 1)),
-      contributedAt: BigInt(id),
-    })),
-  )
+const anyRecords = fc.array(anyEntry).map((entries) =>
+  entries.map((entry, id) => ({
+    ...entry,
+    contributionId: id,
+    cumulativePot: total(entries.slice(0, id + 1)),
+    contributedAt: BigInt(id),
+  })),
+)
 
 describe('createLedger', () => {
   it('knows nobody when it is empty', () => {
