@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.28;
+
+import {vm} from "./Vm.sol";
+
+contract CodeSizeTest {
+    function testFitsEveryDeployedContractInTheProtocolsLimits() public view {
+        string[5] memory names = ["PvpHub", "BlsRandomness", "Bones", "BonesDrifted", "DevToken"];
+        for (uint256 i; i < names.length; ++i) {
+            string memory artifact = string.concat(names[i], ".sol:", names[i]);
+            uint256 size = vm.getDeployedCode(artifact).length;
+            vm.assertTrue(size > 0 && size <= 24_576, names[i]);
+            vm.assertTrue(vm.getCode(artifact).length <= 49_152, names[i]);
+        }
+    }
+}
