@@ -5,7 +5,7 @@ import {EventLog} from "../EventLog.sol";
 import {IPvpHubEvents} from "./IPvpHubEvents.sol";
 
 /// @notice What the owner decides: which games, tokens, operators and randomness provider new lobbies may use.
-/// Nothing here reaches a lobby that is already open.
+/// Nothing here reaches a lobby that is already open, but for who earns the developer's share of its fee.
 /// @dev OpenZeppelin's `Ownable` would emit events outside the digest chain.
 abstract contract HubGovernance is EventLog, IPvpHubEvents {
     struct GameListing {
