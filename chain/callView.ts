@@ -5,17 +5,29 @@ import { isExecutionFailure } from './rpcErrors.js'
 /** The gas for a call to a contract that we do not trust. It also bounds what the call can return, to about 1.5 MB. */
 export const VIEW_GAS = 5_000_000
 
+/** Naming a block by its hash makes a node that lags, or is on another fork, fail rather than mislead. */
+export type BlockAt = Hex | 'latest'
+
 /**
- * Calls a view at the block with this hash, so that a node that lags or is on another fork fails rather than misleads.
- * Returns `undefined` if the call itself fails, and throws if the provider does.
+ * Calls a view. Returns `undefined` if the call itself fails, and throws if the provider does.
  */
-export async function callView(rpc: Rpc, call: { to: Address; data: Hex }, blockHash: Hex): Promise<Hex | undefined> {
+export async function callView(rpc: Rpc, call: { to: Address; data: Hex }, at: BlockAt): Promise<Hex | undefined> {
   try {
-    const result = await rpc.request('eth_call', [{ ...call, gas: numberToHex(VIEW_GAS) }, { blockHash }])
+    const result = await rpc.request('eth_call', [
+      { ...call, gas: numberToHex(VIEW_GAS) },
+      at === 'latest' ? at : { blockHash: at },
+    ])
     if (!isHex(result)) throw new Error('The provider answered a call with something other than hex')
     return result.toLowerCase() as Hex
   } catch (error) {
     if (isExecutionFailure(error)) return undefined
     throw error
   }
+}
+
+/** `callView`, with its block chosen. */
+export type View = (to: Address, data: Hex) => Promise<Hex | undefined>
+
+export function viewAt(rpc: Rpc, at: BlockAt): View {
+  return (to, data) => callView(rpc, { to, data }, at)
 }

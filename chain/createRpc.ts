@@ -5,6 +5,7 @@ import { type Endpoint, labelOf } from './endpoint.js'
 import { httpEndpoint } from './httpEndpoint.js'
 import { EndpointFault, isExecutionFailure, isThrottle, RpcError } from './rpcErrors.js'
 import { socketEndpoint } from './socketEndpoint.js'
+import { redact, urlSecrets } from './urlSecrets.js'
 
 export type Send = (method: string, params: readonly unknown[]) => Promise<unknown>
 
@@ -63,6 +64,7 @@ export function createRpc({ urls, log, maxRps, timeoutMs = DEFAULT_TIMEOUT_MS, v
   const closed = new AbortController()
   setMaxListeners(0, closed.signal)
   const pace = createPacer(maxRps)
+  const secrets = urls.flatMap(urlSecrets)
   const slots = urls.map((url, index): Slot => {
     const options = { url, label: labelOf(url, index, urls.length), timeoutMs }
     const endpoint = isSocketUrl(url) ? socketEndpoint(options) : httpEndpoint(options)
@@ -95,6 +97,8 @@ export function createRpc({ urls, log, maxRps, timeoutMs = DEFAULT_TIMEOUT_MS, v
       onRequest?.(endpoint.label, method, 'ok')
       return result
     } catch (error) {
+      // A provider may repeat the key in its complaint.
+      if (error instanceof RpcError) error.message = redact(error.message, secrets)
       const throttled = error instanceof RpcError && isThrottle(error)
       const fault = throttled ? new EndpointFault(endpoint.label, 'throttled', 'is throttling requests') : error
       if (!signal.aborted) onRequest?.(endpoint.label, method, fault instanceof EndpointFault ? fault.kind : 'error')

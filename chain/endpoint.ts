@@ -1,3 +1,4 @@
+import { printable } from '../engine/printable.js'
 import { EndpointFault, RpcError } from './rpcErrors.js'
 
 /** One JSON-RPC server. `send` makes one try, and throws an `RpcError` or an `EndpointFault`. */
@@ -25,7 +26,7 @@ export function unwrap(label: string, response: unknown): unknown {
       const { error } = response
       const fields: { code?: number; message?: unknown; data?: unknown } =
         typeof error === 'object' ? error : { message: error }
-      throw new RpcError(label, { ...fields, message: String(fields.message).slice(0, 500) })
+      throw new RpcError(label, { ...fields, message: printable(String(fields.message), 500) })
     }
     if ('result' in response) return response.result
   }

@@ -9,28 +9,28 @@ import {
   type Hex,
 } from 'viem'
 import { type LogTail, pvpHubAbi } from '../engine/index.js'
-import { callView } from './callView.js'
+import { type BlockAt, callView } from './callView.js'
 import type { Rpc, Send } from './createRpc.js'
 import { isExecutionFailure } from './rpcErrors.js'
 
 type HubAbi = typeof pvpHubAbi
 type ViewName = ContractFunctionName<HubAbi, 'view'>
 
-/** One of the hub's views, at the block with this hash. */
+/** One of the hub's views. */
 export async function readHub<Name extends ViewName>(
   rpc: Rpc,
-  at: { hub: Address; blockHash: Hex },
+  { hub, at }: { hub: Address; at: BlockAt },
   functionName: Name,
   ...args: Extract<ContractFunctionArgs<HubAbi, 'view', Name>, readonly unknown[]>
 ): Promise<ContractFunctionReturnType<HubAbi, 'view', Name>> {
   const call: { abi: Abi; functionName: string; args: readonly unknown[] } = { abi: pvpHubAbi, functionName, args }
-  const data = await callView(rpc, { to: at.hub, data: encodeFunctionData(call) }, at.blockHash)
-  if (!data || data === '0x') throw new Error(`The hub ${at.hub} does not answer ${functionName} at ${at.blockHash}`)
+  const data = await callView(rpc, { to: hub, data: encodeFunctionData(call) }, at)
+  if (!data || data === '0x') throw new Error(`The hub ${hub} does not answer ${functionName} at ${at}`)
   return decodeFunctionResult({ ...call, data }) as ContractFunctionReturnType<HubAbi, 'view', Name>
 }
 
 export async function readLogTail(rpc: Rpc, hub: Address, blockHash: Hex): Promise<LogTail> {
-  const [count, digest] = await readHub(rpc, { hub, blockHash }, 'logTail')
+  const [count, digest] = await readHub(rpc, { hub, at: blockHash }, 'logTail')
   return { count, digest }
 }
 

@@ -10,7 +10,7 @@ export type Heads = {
   close(): void
 }
 
-export type HeadsOptions = { rpc: Rpc; urls: readonly string[]; pollMs: number; log: Logger }
+export type HeadsOptions = { rpc: Rpc; urls: readonly string[]; chainId: number; pollMs: number; log: Logger }
 
 /** A subscription that polling has beaten this many times in a row is open and silent. */
 const MISSES_BEFORE_RECONNECT = 3
@@ -20,7 +20,7 @@ const RECONNECT_MS = 2000
  * Heads by subscription where there is a websocket, with polling always behind it. An announced head is only a hint:
  * whoever uses it reads the chain at its hash, through the vetted endpoints.
  */
-export function watchHeads({ rpc, urls, pollMs, log }: HeadsOptions): Heads {
+export function watchHeads({ rpc, urls, chainId, pollMs, log }: HeadsOptions): Heads {
   const closed = new AbortController()
   let announced: Head | undefined
   let wake: (() => void) | undefined
@@ -48,6 +48,12 @@ export function watchHeads({ rpc, urls, pollMs, log }: HeadsOptions): Heads {
     return [socket]
   })
 
+  async function subscribe(socket: Endpoint): Promise<void> {
+    const served = Number(await socket.send('eth_chainId', [], closed.signal))
+    if (served !== chainId) throw new Error(`${socket.label} serves chain ${served}, not ${chainId}`)
+    await socket.send('eth_subscribe', ['newHeads'], closed.signal)
+  }
+
   function keepSubscribed(): void {
     if (misses >= MISSES_BEFORE_RECONNECT) subscribed?.close()
     if (subscribed || performance.now() - subscribedAt < RECONNECT_MS) return
@@ -57,7 +63,7 @@ export function watchHeads({ rpc, urls, pollMs, log }: HeadsOptions): Heads {
     subscribed = socket
     subscribedAt = performance.now()
     misses = 0
-    socket.send('eth_subscribe', ['newHeads'], closed.signal).catch((error: Error) => {
+    subscribe(socket).catch((error: Error) => {
       log.debug(`No subscription to heads, so polling: ${error.message}`)
       socket.close()
     })
@@ -84,7 +90,7 @@ export function watchHeads({ rpc, urls, pollMs, log }: HeadsOptions): Heads {
       const isPollDue = (): boolean => performance.now() >= polledAt + pollMs
       if (!announced && !isPollDue()) await pause(signal)
       signal.throwIfAborted()
-      // A due poll goes first, so that a websocket on the wrong chain cannot keep the right one from being heard.
+      // A due poll goes first, so that a websocket on a stale node cannot keep the true head from being heard.
       const hint = isPollDue() ? undefined : announced
       announced = undefined
       if (hint) {

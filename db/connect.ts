@@ -11,8 +11,15 @@ parsers.setTypeParser(INT8, BigInt)
 parsers.setTypeParser(NUMERIC, BigInt)
 parsers.setTypeParser(BYTEA, (text: string) => `0x${text.slice(2)}`)
 
+type ConnectionOption =
+  | 'connectionString'
+  | 'application_name'
+  | 'connectionTimeoutMillis'
+  | 'keepAlive'
+  | 'idle_in_transaction_session_timeout'
+
 /** The settings that every connection of ours has, whichever library opens it. */
-export function connectionOptions(url: string): pg.ClientConfig {
+export function connectionOptions(url: string): Pick<pg.ClientConfig, ConnectionOption> {
   return {
     connectionString: url,
     application_name: 'potkeeper',

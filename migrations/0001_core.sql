@@ -126,6 +126,8 @@ create table lobbies (
 create index lobbies_position on lobbies (position);
 create index lobbies_phase on lobbies (phase, id);
 create index lobbies_game on lobbies (game, id);
+create index lobbies_token on lobbies (token, id);
+create index lobbies_opener on lobbies (opener, id);
 create index lobbies_holding on lobbies (phase, id) where held > 0;
 comment on table lobbies is 'Each lobby as it is now.';
 comment on column lobbies.id is 'The hub''s lobby id, from 1.';

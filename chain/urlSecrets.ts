@@ -1,0 +1,18 @@
+/** Shorter parts, such as `v2` or `mainnet`, are no keys, and hiding them would garble messages. */
+const MIN_KEY_LENGTH = 8
+
+/** The parts of a URL where a key or password may be, as written and decoded. */
+export function urlSecrets(text: string): string[] {
+  if (!URL.canParse(text)) return []
+  const { protocol, username, password, pathname, searchParams } = new URL(text)
+  const isRpc = /^(http|ws)s?:$/.test(protocol)
+  const keys = isRpc
+    ? [username, ...pathname.split('/'), ...searchParams.values()]
+    : [searchParams.get('password') ?? '']
+  const decoded = new URLSearchParams(`p=${password.replaceAll('+', '%2B')}`).get('p') ?? ''
+  return [...new Set([...keys, password, decoded])].filter((part) => part.length >= MIN_KEY_LENGTH)
+}
+
+export function redact(text: string, secrets: readonly string[]): string {
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
+}

@@ -1,0 +1,39 @@
+import { anotherHub, readBinding } from '../../db/bindDatabase.js'
+import { checkRedis } from '../checkRedis.js'
+import { takeDataFolder } from '../dataFolder.js'
+import { loadConfig } from '../loadConfig.js'
+import { openDatabase } from '../openDatabase.js'
+import { chooseChain, probeEndpoints, refuseNonHub } from '../probeEndpoints.js'
+import type { Role } from '../roleNames.js'
+import type { Context } from '../runCommand.js'
+import { serve } from '../serve.js'
+import { startServer } from '../startServer.js'
+
+/** Everything is checked before anything is written, so that a wrong setting does no damage. */
+export async function run(
+  context: Context,
+  { roles, readsChain }: { roles: readonly Role[]; readsChain: boolean },
+): Promise<void> {
+  const { settings, log } = context
+  const { RPC_URL, HUB_ADDRESS, DATABASE_URL, REDIS_URL } = settings
+  const config = await loadConfig()
+  if (!DATABASE_URL) await takeDataFolder(context)
+  const server = await startServer(context)
+  if (REDIS_URL && roles.includes('workers')) await checkRedis(REDIS_URL)
+
+  const chain = readsChain && RPC_URL && HUB_ADDRESS ? { ...settings, RPC_URL, HUB_ADDRESS } : undefined
+  const probes = chain ? await probeEndpoints({ ...context, settings: chain }) : []
+  if (chain) refuseNonHub(probes, chain.HUB_ADDRESS)
+
+  const database = await openDatabase(context)
+  const bound = await readBinding(database.db)
+  const identity = chain && chooseChain(probes, chain.HUB_ADDRESS, bound)
+  if (bound && HUB_ADDRESS && bound.hub !== HUB_ADDRESS) throw anotherHub(bound, HUB_ADDRESS)
+  for (const probe of probes) {
+    if (probe.found === 'unreachable') log.warn(`${probe.reason}. It will be tried again.`)
+    else if (probe.chainId !== identity?.chainId)
+      log.warn(`Refusing ${probe.label}: it serves chain ${probe.chainId}, not ${identity?.chainId}`)
+    else if (probe.found !== 'hub') log.warn(`Refusing ${probe.label}: it has no hub at ${HUB_ADDRESS}`)
+  }
+  await serve({ context, config, server, database, identity, roles })
+}

@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Address } from 'viem'
+import { createRpc, type Send } from '../chain/createRpc.js'
+import { labelOf } from '../chain/endpoint.js'
+import { probeHub } from '../chain/hubViews.js'
+import { anotherHub, type HubIdentity } from '../db/bindDatabase.js'
+import { describeError } from '../engine/printable.js'
+import { SetupError } from '../engine/setupError.js'
+import type { Context } from './runCommand.js'
+
+export type Probe = { label: string } & (
+  | { chainId: number; found: Awaited<ReturnType<typeof probeHub>> }
+  | { chainId?: undefined; found: 'unreachable'; reason: string }
+)
+
+/** A provider may fail for a moment. One that fails for longer at the very first start is likely a wrong URL. */
+const PATIENCE_MS = 4000
+const PROBE_TIMEOUT_MS = 2500
+
+/** Asks each endpoint for its chain, and what it has at the hub's address. */
+export async function probeEndpoints({ settings, log, signal }: Context<'RPC_URL' | 'HUB_ADDRESS'>): Promise<Probe[]> {
+  const { RPC_URL: urls, HUB_ADDRESS: hub, RPC_MAX_RPS, RPC_TIMEOUT_MS } = settings
+  const deadline = Date.now() + PATIENCE_MS
+  const maxRps = RPC_MAX_RPS && RPC_MAX_RPS / urls.length
+
+  async function probe(url: string, index: number): Promise<Probe> {
+    const label = labelOf(url, index, urls.length)
+    const rpc = createRpc({ urls: [url], log, maxRps, timeoutMs: Math.min(RPC_TIMEOUT_MS, PROBE_TIMEOUT_MS) })
+    const send: Send = (method, params) => rpc.request(method, params, { signal })
+    try {
+      return { label, chainId: Number(await send('eth_chainId', [])), found: await probeHub(send, hub) }
+    } catch (error) {
+      return { label, found: 'unreachable', reason: describeError(error) }
+    } finally {
+      rpc.close()
+    }
+  }
+
+  for (;;) {
+    const probes = await Promise.all(urls.map(probe))
+    if (probes.some(({ found }) => found !== 'unreachable') || Date.now() > deadline) return probes
+    await sleep(200, undefined, { signal })
+  }
+}
+
+/** Why `HUB_ADDRESS` cannot be followed, if an endpoint answered and none has a hub there. */
+export function refuseNonHub(probes: readonly Probe[], hub: Address): void {
+  const answer = probes.find(({ found }) => found !== 'unreachable')
+  if (!answer || probes.some(({ found }) => found === 'hub')) return
+  const what = answer.found === 'empty' ? 'has no code' : 'is a contract, but no Potkeeper hub,'
+  throw new SetupError(
+    `HUB_ADDRESS ${hub} ${what} on chain ${answer.chainId}. Check it and RPC_URL, or run \`potkeeper deploy\`.`,
+  )
+}
+
+/**
+ * The chain to follow: the database's if it has one, and else that of the first endpoint with the hub. A database
+ * that knows its hub starts even while the provider is down, as an outage must not become a crash loop.
+ */
+export function chooseChain(probes: readonly Probe[], hub: Address, bound: HubIdentity | undefined): HubIdentity {
+  const served = probes.flatMap(({ found, chainId }) => (found === 'hub' ? [chainId] : []))
+  const [first] = served
+  if (bound) {
+    const isAnother = bound.hub !== hub || (served.length === probes.length && !served.includes(bound.chainId))
+    if (isAnother) throw anotherHub(bound, first === undefined ? hub : `${hub} on chain ${first}`)
+    return bound
+  }
+  if (first !== undefined) return { chainId: first, hub }
+  const reasons = probes.flatMap((probe) => (probe.found === 'unreachable' ? [probe.reason] : []))
+  throw new SetupError(`${reasons.join('. ')}. Check RPC_URL.`)
+}

@@ -1,0 +1,2 @@
+export const roleNames = ['indexer', 'replay', 'workers', 'api'] as const
+export type Role = (typeof roleNames)[number]

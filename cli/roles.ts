@@ -1,0 +1,81 @@
+import { deriveRandomnessSecret } from '../chain/blsKey.js'
+import { createRpc, type Rpc } from '../chain/createRpc.js'
+import { vetFor } from '../chain/hubViews.js'
+import type { HubIdentity } from '../db/bindDatabase.js'
+import { lead, type Term } from '../db/leases.js'
+import type { Listener } from '../db/notifications.js'
+import type { Task } from '../db/runTogether.js'
+import type { Metrics } from './createMetrics.js'
+import type { Config } from './loadConfig.js'
+import type { Database } from './openDatabase.js'
+import type { Role } from './roleNames.js'
+import type { Context } from './runCommand.js'
+
+export type Wiring = { context: Context; config: Config; database: Database; listener: Listener; metrics: Metrics }
+
+/** The chain as the settings give it, through endpoints that are vetted against this hub. */
+export function connectChain({ settings, log, signal }: Context, identity: HubIdentity, metrics?: Metrics): Rpc {
+  const rpc = createRpc({
+    urls: settings.RPC_URL ?? [],
+    maxRps: settings.RPC_MAX_RPS,
+    timeoutMs: settings.RPC_TIMEOUT_MS,
+    vet: vetFor(identity),
+    onRequest: (endpoint, method, outcome) => metrics?.rpcRequests.inc({ endpoint, method, outcome }),
+    log,
+  })
+  signal.addEventListener('abort', rpc.close)
+  return rpc
+}
+
+/** The roles that work in the background, each under its lease. A role's code is loaded only where it runs. */
+export function backgroundRoles(wiring: Wiring, identity: HubIdentity, roles: readonly Role[]): Task[] {
+  const { context, config, database, listener, metrics } = wiring
+  const { settings, log } = context
+  const rpc = connectChain(context, identity, metrics)
+  const shared = { ...identity, ...config, db: database.db, databaseUrl: database.url, listener, rpc, log }
+  const keys = settings.KEEPER_PRIVATE_KEY ?? []
+
+  const terms: Record<string, () => Promise<Term>> = {
+    async indexer() {
+      const { runIndexer } = await import('../indexer/runIndexer.js')
+      const options = {
+        ...shared,
+        rpcUrls: settings.RPC_URL ?? [],
+        pollMs: settings.POLL_INTERVAL_MS,
+        startBlock: settings.START_BLOCK,
+        finalityBlocks: settings.FINALITY_BLOCKS,
+        onIncident: (kind: string) => metrics.incidents.inc({ kind }),
+      }
+      return (lease, signal) => runIndexer({ ...options, lease }, signal)
+    },
+    async replay() {
+      const { runReplay } = await import('../replay/runReplay.js')
+      return (lease, signal) => runReplay({ ...shared, lease }, signal)
+    },
+    async workers() {
+      const { runKeeper } = await import('../workers/runKeeper.js')
+      const randomnessSecret = settings.RANDOMNESS_KEY ?? deriveRandomnessSecret(keys[0] ?? '0x')
+      return (_, signal) =>
+        runKeeper(
+          {
+            ...shared,
+            redisUrl: settings.REDIS_URL,
+            keys,
+            randomnessSecret,
+            onOutcome: ({ action, status }) => metrics.duties.inc({ kind: action?.kind ?? 'none', status }),
+          },
+          signal,
+        )
+    },
+  }
+
+  const isWatching = roles.includes('workers') && keys.length === 0
+  if (isWatching) log.warn('KEEPER_PRIVATE_KEY is not set, so this process only watches: it sends nothing')
+  return Object.entries(terms)
+    .filter(([role]) => roles.includes(role as Role) && !(role === 'workers' && isWatching))
+    .map(
+      ([role, load]) =>
+        async (signal) =>
+          lead({ db: database.db, role, seconds: settings.LEASE_SECONDS, log }, signal, await load()),
+    )
+}

@@ -1,0 +1,80 @@
+import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { bindDatabase, type HubIdentity, readBinding } from '../db/bindDatabase.js'
+import type { Db } from '../db/connect.js'
+import { migrate } from '../db/migrate.js'
+import { createListener } from '../db/notifications.js'
+import { readSyncStatus } from '../db/readSyncStatus.js'
+import { runTogether, type Task } from '../db/runTogether.js'
+import { createMetrics } from './createMetrics.js'
+import type { Config } from './loadConfig.js'
+import type { Database } from './openDatabase.js'
+import type { Role } from './roleNames.js'
+import { backgroundRoles } from './roles.js'
+import type { Context } from './runCommand.js'
+import { type Route, type Server, sendJson } from './startServer.js'
+
+export type Service = {
+  context: Context
+  config: Config
+  server: Server
+  database: Database
+  /** Absent in a process that never reads the chain. It then learns the hub from the database. */
+  identity: HubIdentity | undefined
+  roles: readonly Role[]
+  /** Runs beside the roles. */
+  alongside?: Task
+}
+
+/** Why `/ready` says no; `null` if it says yes. */
+export async function whyNotReady(db: Db): Promise<string | null> {
+  const status = await readSyncStatus(db).catch(() => ({ notReady: 'The database cannot be reached.' }))
+  return status ? status.notReady : 'No indexer has used this database yet.'
+}
+
+async function awaitBinding(db: Db, signal: AbortSignal): Promise<HubIdentity> {
+  for (;;) {
+    const identity = await readBinding(db).catch(() => undefined)
+    if (identity) return identity
+    await sleep(500, undefined, { signal })
+  }
+}
+
+async function apiRoutes({ context: { log }, database: { db } }: Service): Promise<Record<string, Route>> {
+  const { createApi } = await import('../api/createApi.js')
+  return {
+    '/graphql': createApi({ db, log }),
+    '/': (_, response) => response.writeHead(302, { location: '/graphql' }).end(),
+  }
+}
+
+/** Migrates the database, mounts the routes and runs the roles, until the command is told to stop. */
+export async function serve(service: Service): Promise<void> {
+  const { context, config, server, database, roles } = service
+  const { log, signal, defer } = context
+  const { db } = database
+  for (const name of await migrate(db)) log.debug(`Applied migration ${name}`)
+  if (service.identity) await bindDatabase(db, service.identity)
+  // Whoever held these was killed, and waiting for them to run out would only slow the start.
+  if (database.isOurs) await db.deleteFrom('leases').execute()
+
+  const listener = createListener(database.url, log)
+  defer(listener.close)
+  const metrics = createMetrics(db)
+  const ready: Route = async (_, response) => {
+    const reason = await whyNotReady(db)
+    sendJson(response, reason ? 503 : 200, reason ? { ready: false, reason } : { ready: true })
+  }
+  server.mount({ '/ready': ready, '/metrics': metrics.route, ...(roles.includes('api') && (await apiRoutes(service))) })
+  log.info({ url: server.url, roles }, `Running ${roles.join(', ')} at ${server.url}`)
+
+  const identity = service.identity ?? (await awaitBinding(db, signal))
+  const tasks = backgroundRoles({ context, config, database, listener, metrics }, identity, roles)
+  await runTogether(signal, [
+    ...tasks,
+    async (signal) => {
+      await service.alongside?.(signal)
+      if (!signal.aborted) await once(signal, 'abort')
+    },
+  ])
+}

@@ -1,0 +1,64 @@
+import { CompiledQuery } from 'kysely'
+import { binaryArray, type ElementType } from './binaryArray.js'
+import type { Db } from './connect.js'
+
+/** `text[]` is for lists of hex, which need no quoting. */
+export type ColumnType = ElementType | 'numeric' | 'jsonb' | 'text[]'
+
+export type Statement = { sql: string; parameters: unknown[] }
+export type BulkInsert<Row> = (rows: readonly Row[]) => Statement | undefined
+
+const asText: Partial<Record<ColumnType, (value: unknown) => string>> = {
+  numeric: String,
+  jsonb: JSON.stringify,
+  'text[]': (value) => `{${value}}`,
+}
+
+const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
+
+/**
+ * An insert of any number of rows in one statement, with one array parameter for each column. So no batch meets
+ * PostgreSQL's limit on parameters, and none needs `COPY`, which the embedded database lacks.
+ *
+ * @param replaceOn The key on which a row replaces an existing one. A batch must not hold a key twice.
+ */
+export function bulkInsert<Row>(
+  table: string,
+  columns: { [Name in keyof Row & string]-?: ColumnType },
+  replaceOn?: readonly (keyof Row & string)[],
+): BulkInsert<Row> {
+  const fields = Object.entries<ColumnType>(columns).map(([key, type]) => ({
+    key: key as keyof Row & string,
+    name: `"${snakeCase(key)}"`,
+    type,
+    convert: asText[type],
+    sentAs: (asText[type] ? 'text' : type) as ElementType,
+  }))
+  const list = (of: typeof fields, part: (field: (typeof fields)[number], index: number) => string): string =>
+    of.map(part).join(', ')
+  const keys = fields.filter(({ key }) => replaceOn?.includes(key))
+  const rest = fields.filter((field) => !keys.includes(field))
+  const onConflict = replaceOn
+    ? ` on conflict (${list(keys, ({ name }) => name)}) do update set ${list(rest, ({ name }) => `${name} = excluded.${name}`)}`
+    : ''
+  // In the select list, the arrays are read in step and never copied into a temporary table.
+  const values = list(fields, ({ type, sentAs }, index) => `unnest($${index + 1}::${sentAs}[])::${type}`)
+  const sql = `insert into ${table} (${list(fields, ({ name }) => name)}) select ${values}${onConflict}`
+
+  return (rows) => {
+    if (rows.length === 0) return undefined
+    const parameters = fields.map(({ key, type, convert, sentAs }) => {
+      const column = rows.map((row) =>
+        convert && (row[key] !== null || type === 'jsonb') ? convert(row[key]) : row[key],
+      )
+      return binaryArray(sentAs, column)
+    })
+    return { sql, parameters }
+  }
+}
+
+export async function runStatements(tx: Db, statements: readonly (Statement | undefined)[]): Promise<void> {
+  for (const statement of statements) {
+    if (statement) await tx.executeQuery(CompiledQuery.raw(statement.sql, statement.parameters))
+  }
+}

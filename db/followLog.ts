@@ -1,0 +1,117 @@
+import { sql } from 'kysely'
+import type { LogEntry } from '../engine/index.js'
+import type { Db } from './connect.js'
+import { fenced, type Lease } from './leases.js'
+import { notify } from './notifications.js'
+import { readLobbyLogs, readLogAfter } from './readLog.js'
+import type { CursorName, CursorRow } from './tables.js'
+
+/** Work that is ready to store. All reading and folding is done before the transaction opens. */
+export type Change = {
+  write(tx: Db): Promise<void>
+  /** Called only if the write was committed. */
+  committed?(): void
+}
+
+/** Something that derives rows from the log, lobby by lobby. */
+export type LogReader = {
+  name: CursorName
+  /** Rows that another version wrote are rebuilt. */
+  version: string
+  /** The rows for the events that follow `position`. `undefined` if they cannot be made yet. */
+  advance(entries: LogEntry[], position: bigint): Promise<Change | undefined>
+  /** Replaces all rows of these lobbies with those of `entries`, their whole history. It may be empty. */
+  refold(lobbyIds: bigint[], entries: LogEntry[]): Promise<Change | undefined>
+  /** Makes the rows that belong to no lobby those of the log up to `position`. */
+  refoldGovernance?(position: bigint): Promise<Change>
+  /** Up to `limit` lobbies whose rows reflect an event after `position`. */
+  touchedAfter(position: bigint, limit: number): Promise<bigint[]>
+}
+
+export type FollowOptions = { db: Db; lease: Lease; reader: LogReader; batchSize?: number }
+
+type Move = { cursor: Partial<CursorRow>; changes: (Change | undefined)[] }
+
+const EVENTS_PER_BATCH = 2000
+const LOBBIES_PER_REFOLD = 100
+
+/** Asks for every lobby to be refolded. Whichever process leads the reader does it, between new events. */
+export async function requestRebuild(db: Db, name: CursorName): Promise<void> {
+  await db
+    .updateTable('cursors')
+    .set({ refoldFrom: 1n, revision: sql`revision + 1` })
+    .where('name', '=', name)
+    .execute()
+  await notify(db, 'log')
+}
+
+/**
+ * Returns the reader's step, which says whether it did anything. Each move of the cursor is a compare-and-set in the
+ * same transaction as its rows, and a cut of the log raises the revision, so what was read before a cut is never
+ * written after it.
+ */
+export function followLog({ db, lease, reader, batchSize = EVENTS_PER_BATCH }: FollowOptions): () => Promise<boolean> {
+  let isRebuildTurn = false
+
+  async function refold(lobbyIds: bigint[], upTo: bigint): Promise<Change | undefined> {
+    return reader.refold(lobbyIds, await readLobbyLogs(db, lobbyIds, upTo))
+  }
+
+  async function governance(upTo: bigint): Promise<Change[]> {
+    return reader.refoldGovernance ? [await reader.refoldGovernance(upTo)] : []
+  }
+
+  async function rewind(to: bigint): Promise<Move> {
+    const lobbyIds = await reader.touchedAfter(to, LOBBIES_PER_REFOLD)
+    const change = await refold(lobbyIds, to)
+    if (lobbyIds.length === LOBBIES_PER_REFOLD) return { cursor: {}, changes: [change] }
+    return { cursor: { position: to, rewindTo: null }, changes: [change, ...(await governance(to))] }
+  }
+
+  async function rebuild(from: bigint, position: bigint): Promise<Move> {
+    const lobbyIds = Array.from({ length: LOBBIES_PER_REFOLD }, (_, index) => from + BigInt(index))
+    const next = from + BigInt(LOBBIES_PER_REFOLD)
+    const change = await refold(lobbyIds, position)
+    const { last } = await db
+      .selectFrom('events')
+      .select(sql<bigint | null>`max(lobby_id)`.as('last'))
+      .executeTakeFirstOrThrow()
+    if (last !== null && next <= last) return { cursor: { refoldFrom: next }, changes: [change] }
+    return { cursor: { refoldFrom: null }, changes: [change, ...(await governance(position))] }
+  }
+
+  async function nextMove({ position, rewindTo, refoldFrom, version }: CursorRow): Promise<Move | undefined> {
+    if (version !== reader.version) {
+      return { cursor: { version: reader.version, refoldFrom: position > 0n ? 1n : null }, changes: [] }
+    }
+    if (rewindTo !== null) return rewind(rewindTo)
+    // A rebuild takes turns with new events, so that deadlines are kept meanwhile.
+    isRebuildTurn = !isRebuildTurn
+    if (refoldFrom !== null && isRebuildTurn) return rebuild(refoldFrom, position)
+    const { entries, end } = await readLogAfter(db, position, batchSize)
+    if (end !== undefined) return { cursor: { position: end }, changes: [await reader.advance(entries, position)] }
+    return refoldFrom === null ? undefined : rebuild(refoldFrom, position)
+  }
+
+  return async () => {
+    const row = db.selectFrom('cursors').selectAll().where('name', '=', reader.name)
+    const cursor = await row.executeTakeFirstOrThrow()
+    const move = await nextMove(cursor)
+    if (!move || move.changes.includes(undefined)) return false
+
+    const isCommitted = await fenced(db, lease, async (tx) => {
+      const { numUpdatedRows } = await tx
+        .updateTable('cursors')
+        .set({ ...move.cursor, revision: cursor.revision + 1n })
+        .where('name', '=', reader.name)
+        .where('revision', '=', cursor.revision)
+        .executeTakeFirst()
+      if (numUpdatedRows === 0n) return false
+      for (const change of move.changes) await change?.write(tx)
+      await notify(tx, reader.name)
+      return true
+    })
+    if (isCommitted) for (const change of move.changes) change?.committed?.()
+    return true
+  }
+}

@@ -1,0 +1,54 @@
+import { type RawBuilder, sql } from 'kysely'
+import type { Hex } from 'viem'
+import { decodeHubEvent, type LogEntry } from '../engine/index.js'
+import type { Db } from './connect.js'
+
+type Row = { position: bigint; block: bigint; hash: Hex; topics: Hex; data: Hex }
+
+/** `end` is the position of the last event read, which counts events that this release does not know. */
+export type LogSlice = { entries: LogEntry[]; end: bigint | undefined }
+
+async function read(db: Db, where: RawBuilder<unknown>): Promise<LogSlice> {
+  // Renaming each row's keys would take a third of the time.
+  const { rows } = await sql<Row>`
+    select position, block_number as block, transaction_hash as hash, topics, data
+    from events where ${where} order by position`.execute(db.withoutPlugins())
+  const entries: LogEntry[] = []
+  for (const { position, block, hash, topics, data } of rows) {
+    const event = decodeHubEvent({ topics: [topics.slice(0, 66) as Hex, `0x${topics.slice(66)}`], data })
+    if (event) entries.push({ position, blockNumber: block, transactionHash: hash, event })
+  }
+  return { entries, end: rows.at(-1)?.position }
+}
+
+/** About `limit` events after a position. It goes on to the end of a block, so that no reader shows half of one. */
+export function readLogAfter(db: Db, position: bigint, limit: number): Promise<LogSlice> {
+  const edge = position + BigInt(limit)
+  const nextBlockAt = sql`
+    select position from events
+    where position > ${edge} and block_number > (select block_number from events where position = ${edge})
+    order by position limit 1`
+  return read(db, sql`position > ${position} and position < coalesce((${nextBlockAt}), 9223372036854775807)`)
+}
+
+/** The events of some lobbies, up to and including a position. */
+export async function readLobbyLogs(db: Db, lobbyIds: readonly bigint[], upTo: bigint): Promise<LogEntry[]> {
+  if (lobbyIds.length === 0) return []
+  return (await read(db, sql`lobby_id = any(${lobbyIds}::bigint[]) and position <= ${upTo}`)).entries
+}
+
+/** The events that are about no lobby, up to and including a position. */
+export async function readGovernanceLog(db: Db, upTo: bigint): Promise<LogEntry[]> {
+  return (await read(db, sql`lobby_id is null and position <= ${upTo}`)).entries
+}
+
+/** The lobbies that these entries touch and do not open. */
+export function lobbiesBegunEarlier(entries: readonly LogEntry[]): bigint[] {
+  const isOpenedHere = new Map<bigint, boolean>()
+  for (const { event } of entries) {
+    if ('lobbyId' in event && !isOpenedHere.has(event.lobbyId)) {
+      isOpenedHere.set(event.lobbyId, event.name === 'LobbyOpened')
+    }
+  }
+  return [...isOpenedHere].filter(([, openedHere]) => !openedHere).map(([id]) => id)
+}

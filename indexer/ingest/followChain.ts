@@ -1,0 +1,87 @@
+import type { Address } from 'viem'
+import { type BlockRef, getBlock, type Head } from '../../chain/blocks.js'
+import type { Rpc } from '../../chain/createRpc.js'
+import { readHub, readLogTail } from '../../chain/hubViews.js'
+import type { Heads } from '../../chain/watchHeads.js'
+import type { LogTail } from '../../engine/index.js'
+import { SetupError } from '../../engine/setupError.js'
+import { catchUp, type Stretch } from './catchUp.js'
+import type { LogPages } from './rpcLogs.js'
+
+/** Our log may hold what the chain does not. `findFork` decides how much, if any. */
+export class Forked extends Error {
+  override name = 'Forked'
+  constructor(readonly head: Head) {
+    super(`The chain at block ${head.number} does not contain the last block that was indexed`)
+  }
+}
+
+export type Follower = {
+  rpc: Rpc
+  heads: Heads
+  pages: LogPages
+  hub: Address
+  startBlock: bigint | undefined
+  /** How long the chain must stay shorter than our log before that counts as a reorg, and not as a lagging node. */
+  patienceMs: number
+  /** The provider has this head, and nothing is wrong with it so far. */
+  onHead(head: Head, state: 'current' | 'behind'): Promise<void>
+  signal: AbortSignal
+}
+
+async function firstBlock({ rpc, hub, startBlock }: Follower, head: Head): Promise<bigint> {
+  const deployedAt = await readHub(rpc, { hub, at: head.hash }, 'startBlock')
+  if (startBlock !== undefined && startBlock > deployedAt) {
+    throw new SetupError(
+      `START_BLOCK ${startBlock} is after the hub's first event, in block ${deployedAt}. A log can only be verified ` +
+        'from its start: leave START_BLOCK out.',
+    )
+  }
+  return deployedAt
+}
+
+/** Follows the chain from `cursor` for ever, yielding what to store. It throws on a fork and on a provider's fault. */
+export async function* followChain(
+  follower: Follower,
+  start: { cursor: BlockRef | undefined; tail: LogTail },
+): AsyncIterable<Stretch & { head: Head }> {
+  const { rpc, heads, pages, hub, patienceMs, onHead, signal } = follower
+  let { cursor, tail } = start
+  let shorterSince: number | undefined
+
+  async function checkShorter(head: Head): Promise<void> {
+    shorterSince ??= Date.now()
+    rpc.distrust()
+    if (Date.now() - shorterSince < patienceMs) return
+    // A node that is syncing from scratch would otherwise cost us the whole log.
+    if (await rpc.request('eth_syncing').catch(() => false)) throw new Error('The provider is still syncing')
+    throw new Forked(head)
+  }
+
+  for (;;) {
+    const head = await heads.next(signal)
+    if (cursor && head.number < cursor.number) {
+      await checkShorter(head)
+      continue
+    }
+    shorterSince = undefined
+    if (head.hash === cursor?.hash) {
+      await onHead(head, 'current')
+      continue
+    }
+    if (cursor && head.parentHash !== cursor.hash) {
+      const isReplaced = head.number <= cursor.number + 1n || (await getBlock(rpc, cursor.number)).hash !== cursor.hash
+      if (isReplaced) throw new Forked(head)
+    }
+
+    const to = await readLogTail(rpc, hub, head.hash)
+    const fromBlock = cursor ? cursor.number + 1n : await firstBlock(follower, head)
+    if (fromBlock < head.number) await onHead(head, 'behind')
+    const range = { fromBlock, toBlock: head.number }
+    for await (const stretch of catchUp({ from: tail, to, head, pages: pages(range, to.count - tail.count, signal) })) {
+      yield { ...stretch, head }
+      cursor = stretch.through
+      tail = stretch.tail
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import { type Address, numberToHex } from 'viem'
+import type { Rpc } from '../../chain/createRpc.js'
+import { EndpointFault, RpcError } from '../../chain/rpcErrors.js'
+import { type BlockRange, type ChainLog, type LogPage, parseLogs } from './chainLog.js'
+import { createRangeSizer, type RangeSizer } from './createRangeSizer.js'
+
+/** The pages of a range, in order. `expected` is how many logs the hub says that it holds. */
+export type LogPages = (range: BlockRange, expected: bigint, signal: AbortSignal) => AsyncIterable<LogPage>
+
+export type RpcLogs = { pages: LogPages; sizer: RangeSizer }
+
+const RANGES_IN_FLIGHT = 4
+
+/** Providers word a range that is too large in many ways, so any error but a throttle or an outage may mean that. */
+const mayBeTooLarge = (error: unknown): boolean =>
+  error instanceof RpcError || (error instanceof EndpointFault && ['timeout', 'oversized'].includes(error.kind))
+
+/** Filtered `eth_getLogs`, several ranges at a time, each as wide as the provider and our memory allow. */
+export function rpcLogs(rpc: Rpc, hub: Address): RpcLogs {
+  const sizer = createRangeSizer()
+
+  /** One block cannot be split, but its receipts are under no limit on logs. */
+  async function fetchBlock(block: bigint, refusal: unknown, signal: AbortSignal): Promise<ChainLog[]> {
+    const receipts = await rpc
+      .request<{ logs?: unknown }[] | null>('eth_getBlockReceipts', [numberToHex(block)], {
+        isFinal: () => true,
+        signal,
+      })
+      .catch(() => null)
+    if (!Array.isArray(receipts)) throw refusal
+    return parseLogs(
+      receipts.flatMap((receipt) => receipt?.logs),
+      hub,
+    )
+  }
+
+  /** As much of the range's start as the provider will give. */
+  async function fetchStart({ fromBlock, toBlock }: BlockRange, signal: AbortSignal): Promise<LogPage> {
+    const width = toBlock - fromBlock + 1n
+    try {
+      const filter = { address: hub, fromBlock: numberToHex(fromBlock), toBlock: numberToHex(toBlock) }
+      const logs = parseLogs(await rpc.request('eth_getLogs', [filter], { isFinal: mayBeTooLarge, signal }), hub)
+      sizer.served(width, logs.length)
+      return { logs, toBlock }
+    } catch (error) {
+      if (!mayBeTooLarge(error)) throw error
+      if (width === 1n) return { logs: await fetchBlock(fromBlock, error, signal), toBlock }
+      sizer.refused(width)
+      return fetchStart({ fromBlock, toBlock: fromBlock + sizer.width(width / 2n) - 1n }, signal)
+    }
+  }
+
+  async function* pages(range: BlockRange, expected: bigint, signal: AbortSignal): AsyncIterable<LogPage> {
+    const unwanted = new AbortController()
+    const stop = (): void => unwanted.abort()
+    signal.addEventListener('abort', stop)
+    sizer.expect(range.toBlock - range.fromBlock + 1n, Number(expected))
+
+    // Each part is a range that has been asked for, or that waits for a free place.
+    const parts: (BlockRange & { page?: Promise<LogPage> })[] = [range]
+    function ask(): void {
+      let inFlight = parts.filter(({ page }) => page).length
+      for (const [index, part] of parts.entries()) {
+        if (part.page) continue
+        if (inFlight++ >= RANGES_IN_FLIGHT) return
+        const toBlock = part.fromBlock + sizer.width(part.toBlock - part.fromBlock + 1n) - 1n
+        const page = fetchStart({ fromBlock: part.fromBlock, toBlock }, unwanted.signal)
+        // It is awaited in its turn, or never.
+        page.catch(() => {})
+        const rest = toBlock < part.toBlock ? [{ fromBlock: toBlock + 1n, toBlock: part.toBlock }] : []
+        parts.splice(index, 1, { fromBlock: part.fromBlock, toBlock, page }, ...rest)
+      }
+    }
+
+    try {
+      signal.throwIfAborted()
+      ask()
+      for (let part = parts.shift(); part?.page; part = parts.shift()) {
+        const page = await part.page
+        if (page.toBlock < part.toBlock) parts.unshift({ fromBlock: page.toBlock + 1n, toBlock: part.toBlock })
+        ask()
+        yield page
+      }
+    } finally {
+      signal.removeEventListener('abort', stop)
+      stop()
+    }
+  }
+
+  return { pages, sizer }
+}

@@ -1,0 +1,121 @@
+import type { Logger } from 'pino'
+import { type BlockRef, getBlock } from '../../chain/blocks.js'
+import type { Rpc } from '../../chain/createRpc.js'
+import type { Heads } from '../../chain/watchHeads.js'
+import type { HubIdentity } from '../../db/bindDatabase.js'
+import type { Db } from '../../db/connect.js'
+import type { Lease } from '../../db/leases.js'
+import { backOff } from '../../db/runLoop.js'
+import { emptyTail, type LogTail } from '../../engine/index.js'
+import { describeError } from '../../engine/printable.js'
+import { SetupError } from '../../engine/setupError.js'
+import { createProgress } from './createProgress.js'
+import { cutLog } from './cutLog.js'
+import { findFork } from './findFork.js'
+import { type Follower, Forked, followChain } from './followChain.js'
+import { rpcLogs } from './rpcLogs.js'
+import { type Commit, createSquid } from './squid.js'
+import { storeStretch } from './storeStretch.js'
+import { BrokenLog } from './verifyLogs.js'
+
+export type IngestOptions = HubIdentity & {
+  db: Db
+  databaseUrl: string
+  lease: Lease
+  rpc: Rpc
+  heads: Heads
+  startBlock?: bigint | undefined
+  patienceMs?: number | undefined
+  onIncident?(kind: 'reorg' | 'broken_log' | 'fault'): void
+  log: Logger
+}
+
+const PATIENCE_MS = 5000
+/** Failures in a row, with nothing stored between them, before `/ready` says so and before we doubt our own log. */
+const FAILURES_BEFORE_ALARM = 3
+const REMINDER_MS = 60_000
+
+/** Appends the hub's verified logs to `events`, through any fault and any reorg, until `signal` aborts. */
+export async function runIngest(options: IngestOptions, signal: AbortSignal): Promise<void> {
+  const { db, lease, rpc, heads, chainId, hub, startBlock, patienceMs = PATIENCE_MS, onIncident, log } = options
+  const squid = createSquid(options.databaseUrl, log)
+  const progress = createProgress(db, lease)
+  const { pages, sizer } = rpcLogs(rpc, hub)
+  let failures = 0
+  let warnedAt = 0
+
+  function recovered(): void {
+    if (warnedAt) log.info('Ingest is working again')
+    failures = 0
+    warnedAt = 0
+  }
+
+  const onHead: Follower['onHead'] = async (head, state) => {
+    await progress.sawHead(head, state)
+    if (state === 'current') recovered()
+  }
+
+  async function storedTail(): Promise<LogTail> {
+    const { logLength, logDigest } = await db
+      .selectFrom('chain')
+      .select(['logLength', 'logDigest'])
+      .executeTakeFirstOrThrow()
+    return logDigest ? { count: logLength, digest: logDigest } : emptyTail(chainId, hub)
+  }
+
+  async function* source(cursor: BlockRef | undefined): AsyncIterable<Commit> {
+    const follower = { rpc, heads, pages, hub, startBlock, patienceMs, onHead, signal }
+    for await (const stretch of followChain(follower, { cursor, tail: await storedTail() })) {
+      yield storeStretch(stretch, { hub, head: stretch.head, lease })
+      recovered()
+    }
+  }
+
+  /** Cuts what the chain no longer has. The head is read anew, from an endpoint that has just been vetted. */
+  async function recover({ checkDigests }: { checkDigests: boolean }): Promise<void> {
+    const head = await getBlock(rpc, 'latest')
+    const { count } = await storedTail()
+    const fork = await findFork({ db, rpc, hub, head, checkDigests }, count)
+    const lost = count - (fork?.position ?? 0n)
+    if (checkDigests && lost === 0n) return
+    await cutLog(db, lease, fork)
+    onIncident?.('reorg')
+    const cause = checkDigests ? 'The stored log differs from the hub’s' : 'The chain reorganised'
+    log.info(
+      `${cause}: took back ${lost} events, and going on from ${fork ? `block ${fork.block.number}` : 'the start'}`,
+    )
+  }
+
+  async function handle(error: unknown): Promise<void> {
+    const isBroken = error instanceof BrokenLog
+    if (isBroken || error instanceof Forked) rpc.distrust()
+    if (error instanceof Forked) return recover({ checkDigests: false })
+    onIncident?.(isBroken ? 'broken_log' : 'fault')
+    log.debug({ err: error }, 'Ingest failed')
+    if (failures < FAILURES_BEFORE_ALARM) return
+
+    const problem = isBroken ? `The provider's logs are not the hub's: ${error.message}` : describeError(error)
+    if (Date.now() - warnedAt > REMINDER_MS) {
+      warnedAt = Date.now()
+      log.warn(`Ingest failed, and keeps trying: ${problem}`)
+    }
+    await progress.stalled(problem)
+    if (!isBroken) return rpc.distrust()
+    // Some providers cut a long answer short without a word.
+    sizer.refused(sizer.width(2n ** 32n))
+    await recover({ checkDigests: true })
+  }
+
+  try {
+    while (!signal.aborted) {
+      const error = await squid.run(source).catch((thrown: unknown) => thrown)
+      if (signal.aborted) return
+      if (error instanceof SetupError) throw error
+      failures += 1
+      await handle(error).catch((failure) => log.debug({ err: failure }, 'Recovery failed'))
+      if (failures > 1) await backOff(failures, signal)
+    }
+  } finally {
+    await squid.close()
+  }
+}

@@ -1,0 +1,59 @@
+import {
+  type Address,
+  bytesToString,
+  decodeAbiParameters,
+  decodeFunctionResult,
+  encodeFunctionData,
+  erc20Abi,
+  type Hex,
+  hexToBytes,
+  parseAbi,
+  parseAbiParameters,
+} from 'viem'
+import type { View } from '../../chain/callView.js'
+import type { GameRow, TokenRow } from '../../db/tables.js'
+import { livenessInterfaceId, pvpRulesAbi } from '../../engine/index.js'
+import { printable } from '../../engine/printable.js'
+
+export const MAX_SYMBOL_LENGTH = 64
+const MAX_RULES_ID_LENGTH = 128
+const erc165Abi = parseAbi(['function supportsInterface(bytes4) view returns (bool)'])
+const asBytes = parseAbiParameters('bytes')
+
+/** Whatever a contract returned may be nonsense. */
+export function decodeOrNot<T>(result: Hex | undefined, decode: (data: Hex) => T): T | undefined {
+  try {
+    return result === undefined ? undefined : decode(result)
+  } catch {
+    return undefined
+  }
+}
+
+/** A symbol is a string or, in old tokens, a `bytes32`. Invalid UTF-8 shows as the replacement character. */
+function decodeSymbol(data: Hex): string {
+  const bytes = data.length === 2 + 64 ? data : decodeAbiParameters(asBytes, data)[0]
+  return printable(bytesToString(hexToBytes(bytes).subarray(0, 1024)), MAX_SYMBOL_LENGTH).trim()
+}
+
+export async function askToken(view: View, token: Address): Promise<Pick<TokenRow, 'symbol' | 'decimals'>> {
+  const [symbol, decimals] = await Promise.all([
+    view(token, encodeFunctionData({ abi: erc20Abi, functionName: 'symbol' })),
+    view(token, encodeFunctionData({ abi: erc20Abi, functionName: 'decimals' })),
+  ])
+  const places = decimals?.length === 2 + 64 ? Number(decimals) : Number.NaN
+  return { symbol: decodeOrNot(symbol, decodeSymbol) || null, decimals: places <= 255 ? places : null }
+}
+
+export async function askGame(view: View, game: Address): Promise<Omit<GameRow, 'address' | 'position'>> {
+  const [rules, detected] = await Promise.all([
+    view(game, encodeFunctionData({ abi: pvpRulesAbi, functionName: 'rules' })),
+    view(game, encodeFunctionData({ abi: erc165Abi, args: [livenessInterfaceId] })),
+  ])
+  const [id, version] = decodeOrNot(rules, (data) => decodeFunctionResult({ abi: pvpRulesAbi, data })) ?? []
+  const hasRules = id !== undefined && version !== undefined && version <= 0xffff
+  return {
+    rulesId: hasRules ? printable(id, MAX_RULES_ID_LENGTH) : null,
+    rulesVersion: hasRules ? version : null,
+    hasLiveness: decodeOrNot(detected, (data) => decodeFunctionResult({ abi: erc165Abi, data })) ?? false,
+  }
+}

@@ -1,0 +1,67 @@
+import { sql } from 'kysely'
+import { runStatements } from '../../db/bulkInsert.js'
+import type { Db } from '../../db/connect.js'
+import type { LogReader } from '../../db/followLog.js'
+import { lobbiesBegunEarlier, readGovernanceLog } from '../../db/readLog.js'
+import { foldBatch } from './foldBatch.js'
+
+/** Raise it with any change to what the fold writes: each database then rebuilds its projections by itself. */
+export const PROJECTION_VERSION = '1'
+
+const tablesOfLobby = [
+  'invitees',
+  'contributions',
+  'participants',
+  'steps',
+  'randomnessRequests',
+  'settlements',
+  'claims',
+  'refunds',
+] as const
+
+/** The read models, as a reader of the log. */
+export function createProjection(db: Db): LogReader {
+  return {
+    name: 'projection',
+    version: PROJECTION_VERSION,
+
+    async advance(entries) {
+      const ids = lobbiesBegunEarlier(entries)
+      const lobbies = db.selectFrom('lobbies').selectAll().where(sql<boolean>`id = any(${ids}::bigint[])`)
+      const statements = foldBatch(ids.length > 0 ? await lobbies.execute() : [], entries)
+      return { write: (tx) => runStatements(tx, statements) }
+    },
+
+    async refold(lobbyIds, entries) {
+      const statements = foldBatch([], entries)
+      const opened = new Set(entries.map(({ event }) => event.name === 'LobbyOpened' && event.lobbyId))
+      const gone = lobbyIds.filter((id) => !opened.has(id))
+      return {
+        async write(tx) {
+          for (const table of tablesOfLobby) {
+            await tx.deleteFrom(table).where(sql<boolean>`lobby_id = any(${lobbyIds}::bigint[])`).execute()
+          }
+          await tx.deleteFrom('lobbies').where(sql<boolean>`id = any(${gone}::bigint[])`).execute()
+          await tx.deleteFrom('observations').where(sql<boolean>`lobby_id = any(${gone}::bigint[])`).execute()
+          await runStatements(tx, statements)
+        },
+      }
+    },
+
+    async refoldGovernance(position) {
+      const statements = foldBatch([], await readGovernanceLog(db, position))
+      return {
+        async write(tx) {
+          await tx.deleteFrom('listings').execute()
+          await tx.deleteFrom('feeWithdrawals').execute()
+          await runStatements(tx, statements)
+        },
+      }
+    },
+
+    async touchedAfter(position, limit) {
+      const rows = await db.selectFrom('lobbies').select('id').where('position', '>', position).limit(limit).execute()
+      return rows.map(({ id }) => id)
+    },
+  }
+}

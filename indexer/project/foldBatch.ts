@@ -1,0 +1,96 @@
+import { binaryArray } from '../../db/binaryArray.js'
+import type { Statement } from '../../db/bulkInsert.js'
+import {
+  foldGovernance,
+  foldLobby,
+  type GovernanceRows,
+  isLive,
+  isLobbyEntry,
+  type LobbyHeader,
+  type LobbyRows,
+  type LogEntry,
+  type Participant,
+  type Refund,
+} from '../../engine/index.js'
+import * as inserts from './inserts.js'
+
+type Rows = LobbyRows & GovernanceRows
+
+const column = <Row, Key extends keyof Row>(rows: readonly Row[], key: Key): Row[Key][] => rows.map((row) => row[key])
+
+function pluck<Key extends keyof Rows>(all: readonly Rows[], key: Key): NonNullable<Rows[Key]>[] {
+  return column(all, key).filter((row) => row !== undefined)
+}
+
+/** A participant's last row in a batch stands for the earlier ones. */
+function lastOfEach(participants: readonly Participant[]): Participant[] {
+  return [...new Map(participants.map((row) => [`${row.lobbyId}/${row.index}`, row])).values()]
+}
+
+function markRefunded(refunds: readonly Refund[]): Statement | undefined {
+  if (refunds.length === 0) return undefined
+  return {
+    sql: `update participants set refunded = true, position = refund.position
+      from unnest($1::int8[], $2::text[], $3::int8[]) as refund (lobby_id, participant, position)
+      where participants.lobby_id = refund.lobby_id and address = refund.participant::citext`,
+    parameters: [
+      binaryArray('int8', column(refunds, 'lobbyId')),
+      binaryArray('text', column(refunds, 'participant')),
+      binaryArray('int8', column(refunds, 'position')),
+    ],
+  }
+}
+
+/** Whether a call to the game can tell anything more of this lobby: its waits, or its claims. */
+const needsObserving = ({ phase, mode, held }: LobbyHeader): boolean =>
+  isLive(phase) || (mode === 'CLAIMABLE' && held > 0n)
+
+/** An answer about the same state is kept, so that a rebuild asks nothing again. */
+function queueObservations(headers: readonly LobbyHeader[]): Statement | undefined {
+  if (headers.length === 0) return undefined
+  const wanted = headers.filter(needsObserving)
+  const unwanted = headers.filter((header) => !needsObserving(header))
+  return {
+    sql: `with dropped as (delete from observations where lobby_id = any($3::int8[]))
+      insert into observations (lobby_id, state_digest, pending) select unnest($1::int8[]), unnest($2::text[]), true
+      on conflict (lobby_id) do update set state_digest = excluded.state_digest, pending = true, problem = null
+      where observations.state_digest <> excluded.state_digest`,
+    parameters: [
+      binaryArray('int8', column(wanted, 'id')),
+      binaryArray('text', column(wanted, 'stateDigest')),
+      binaryArray('int8', column(unwanted, 'id')),
+    ],
+  }
+}
+
+/**
+ * Folds events into the statements that store their rows: a fixed number, however many events there are.
+ *
+ * @param known The header of each lobby that the entries touch and do not open.
+ */
+export function foldBatch(known: readonly LobbyHeader[], entries: readonly LogEntry[]): (Statement | undefined)[] {
+  const headers = new Map(known.map((header) => [header.id, header]))
+  const rows = entries.map((entry): Rows => {
+    if (!isLobbyEntry(entry)) return foldGovernance(entry)
+    const folded = foldLobby(headers.get(entry.event.lobbyId), entry)
+    headers.set(entry.event.lobbyId, folded.header)
+    return folded.rows
+  })
+  const lobbies = [...headers.values()]
+  const refunds = pluck(rows, 'refund')
+  return [
+    inserts.upsertLobbies(lobbies),
+    inserts.insertInvitees(pluck(rows, 'invitees').flat()),
+    inserts.insertContributions(pluck(rows, 'contribution')),
+    inserts.upsertParticipants(lastOfEach(pluck(rows, 'participant'))),
+    inserts.insertSteps(pluck(rows, 'step')),
+    inserts.insertRandomnessRequests(pluck(rows, 'randomnessRequest')),
+    inserts.insertSettlements(pluck(rows, 'settlement')),
+    inserts.insertClaims(pluck(rows, 'claim')),
+    inserts.insertRefunds(refunds),
+    markRefunded(refunds),
+    inserts.insertListings(pluck(rows, 'listing')),
+    inserts.insertFeeWithdrawals(pluck(rows, 'feeWithdrawal')),
+    queueObservations(lobbies),
+  ]
+}

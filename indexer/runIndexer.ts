@@ -1,0 +1,40 @@
+import { watchHeads } from '../chain/watchHeads.js'
+import { followLog } from '../db/followLog.js'
+import type { Listener } from '../db/notifications.js'
+import { runLoop } from '../db/runLoop.js'
+import { runTogether } from '../db/runTogether.js'
+import { type IngestOptions, runIngest } from './ingest/runIngest.js'
+import { trackFinality } from './ingest/trackFinality.js'
+import { createObserver } from './observe/createObserver.js'
+import { createProjection } from './project/createProjection.js'
+
+export type IndexerOptions = Omit<IngestOptions, 'heads'> & {
+  listener: Listener
+  rpcUrls: readonly string[]
+  pollMs: number
+  finalityBlocks?: bigint | undefined
+}
+
+const FINALITY_POLL_MS = 5000
+
+/** One term as the indexer: ingest, project and observe, side by side, until `signal` aborts. */
+export async function runIndexer(options: IndexerOptions, signal: AbortSignal): Promise<void> {
+  const { db, lease, listener, rpc, rpcUrls, pollMs, chainId, hub, finalityBlocks, log } = options
+  const heads = watchHeads({ rpc, urls: rpcUrls, chainId, pollMs, log })
+  await runTogether(signal, [
+    (signal) => runIngest({ ...options, heads }, signal),
+    (signal) => {
+      const step = followLog({ db, lease, reader: createProjection(db) })
+      return runLoop({ name: 'The projection', step, alarm: listener.alarm(['log'], signal), signal, log })
+    },
+    (signal) => {
+      const step = createObserver({ db, lease, rpc, hub })
+      return runLoop({ name: 'Observing', step, alarm: listener.alarm(['projection'], signal), signal, log })
+    },
+    (signal) => {
+      const step = trackFinality({ db, lease, rpc, finalityBlocks })
+      const alarm = listener.alarm([], signal)
+      return runLoop({ name: 'Reading finality', step, alarm, pollMs: FINALITY_POLL_MS, signal, log })
+    },
+  ]).finally(heads.close)
+}

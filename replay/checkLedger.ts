@@ -1,0 +1,56 @@
+import { type Address, zeroAddress } from 'viem'
+import { type Ledger, type LobbyEvent, type LobbyHeader, splitPot } from '../engine/index.js'
+import { compareFields, type Difference } from './difference.js'
+
+/** A lobby as it was before an event. `recipients` are those of its last step. */
+export type Before = { header: LobbyHeader; ledger: Ledger; recipients: readonly Address[] }
+
+/** Redoes the hub's own arithmetic for one event. It needs no engine, so every game gets it. */
+export function checkLedger({ header, ledger, recipients }: Before, event: LobbyEvent): Difference[] {
+  const { pot, held, feeBps } = header
+  switch (event.name) {
+    case 'LobbyOpened':
+      return []
+    case 'Contributed': {
+      const { participant, amount, positionId } = event
+      const { totalStake, contributionCount } = ledger.getParticipantContext(participant)
+      const expected = {
+        contributionId: BigInt(header.contributionCount),
+        cumulativePot: pot + amount,
+        participantIndex: BigInt(ledger.participantIndex(participant) ?? header.participantCount),
+        participantStake: totalStake + amount,
+        participantContributions: BigInt(contributionCount + 1),
+        positionStake: ledger.getPositionStake(positionId) + amount,
+      }
+      return compareFields('LEDGER', expected, event)
+    }
+    case 'ActionCommitted':
+    case 'RandomnessFulfilled':
+      return compareFields('LEDGER', { step: header.step + 1 }, event)
+    case 'RandomnessRequested':
+      return compareFields('LEDGER', { step: header.step }, event)
+    case 'LobbyResolved': {
+      const shares = event.feeShares.reduce((sum, share) => sum + share)
+      const outcome =
+        recipients.length === 1
+          ? { mode: 'IMMEDIATE', winner: recipients[0] }
+          : { mode: 'CLAIMABLE', winner: zeroAddress }
+      return [
+        ...compareFields('LEDGER', { ...splitPot(pot, feeBps), shares: event.fee }, { ...event, shares }),
+        ...compareFields('SETTLEMENT', outcome, event),
+      ]
+    }
+    case 'PayoutDeferred':
+      return compareFields('LEDGER', { winner: recipients[0], amount: splitPot(pot, feeBps).distributable }, event)
+    case 'PayoutClaimed':
+      return compareFields('LEDGER', { winner: recipients[0], amount: held }, event)
+    case 'WinningsClaimed':
+      return compareFields('LEDGER', { remaining: held - event.amount }, event)
+    case 'LobbyCancelled':
+      return compareFields('LEDGER', { refundable: pot }, event)
+    case 'RefundClaimed': {
+      const amount = ledger.getParticipantContext(event.participant).totalStake
+      return compareFields('LEDGER', { amount, remaining: held - event.amount }, event)
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import type { Action } from '../duty.js'
+
+const short = (address: string): string => `${address.slice(0, 6)}…${address.slice(-4)}`
+
+/** What was done, for a log line. */
+export function describeAction(action: Action): string {
+  switch (action.kind) {
+    case 'forfeit':
+      return `forfeited ${short(action.player)}, who walked away`
+    case 'skip':
+      return `skipped ${short(action.player)}, whose time was up`
+    case 'advance':
+      return 'advanced past a deadline'
+    case 'start':
+      return 'started the match'
+    case 'cancel':
+      return 'cancelled it, as it could not go on'
+    case 'deliver':
+      return 'delivered randomness'
+    case 'rearm':
+      return 'armed an expired request for randomness again'
+    case 'claim':
+      return `paid winnings to ${short(action.player)}`
+    case 'payout':
+      return `sent a parked payout to ${short(action.player)}`
+    case 'refund':
+      return `refunded ${short(action.player)}`
+  }
+}
