@@ -2,16 +2,7 @@ import type { Logger } from 'pino'
 import { type Address, getContractAddress, type Hex, keccak256, type LocalAccount } from 'viem'
 import type { Rpc } from '../chain/createRpc.js'
 import { RpcError } from '../chain/rpcErrors.js'
-import {
-  broadcast,
-  type Call,
-  getReceipt,
-  nextNonce,
-  type Signed,
-  sign,
-  simulate,
-  waitForReceipt,
-} from '../chain/transact.js'
+import { broadcast, type Call, getReceipt, nextNonce, sign, simulate, waitForReceipt } from '../chain/transact.js'
 import { SetupError } from '../engine/setupError.js'
 
 export type Deployer = {
@@ -21,7 +12,7 @@ export type Deployer = {
 }
 
 /** Each transaction that was signed, under the hash of what it does. */
-export type DeployJournal = Record<string, Signed & { nonce: number }>
+export type DeployJournal = Record<string, { hash: Hex; nonce: number }>
 
 export type DeployerOptions = {
   rpc: Rpc
@@ -40,7 +31,7 @@ export function createDeployer({ rpc, chainId, account, journal, save, log }: De
   const address = account.address.toLowerCase() as Address
 
   /** Whether an earlier run's transaction is on this chain, or gets there now. */
-  async function resume({ hash }: Signed): Promise<boolean> {
+  async function resume(hash: Hex): Promise<boolean> {
     const receipt = await getReceipt(rpc, hash)
     if (receipt) return receipt.succeeded
     if (!(await rpc.request('eth_getTransactionByHash', [hash]))) return false
@@ -50,13 +41,13 @@ export function createDeployer({ rpc, chainId, account, journal, save, log }: De
   async function sendOnce(name: string, call: Call): Promise<number> {
     const key = keccak256(`${call.to ?? '0x'}${call.data.slice(2)}`)
     const earlier = journal[key]
-    if (earlier && (await resume(earlier))) return earlier.nonce
+    if (earlier && (await resume(earlier.hash))) return earlier.nonce
 
     const simulation = await simulate(rpc, address, call)
     if (!simulation.ok) throw new Error(`The chain refuses ${name}. ${simulation.message}`)
     const nonce = await nextNonce(rpc, address)
     const signed = await sign(rpc, account, { ...call, chainId, nonce, gas: simulation.gas })
-    journal[key] = { ...signed, nonce }
+    journal[key] = { hash: signed.hash, nonce }
     save(journal)
     await broadcast(rpc, signed).catch((error) => {
       if (!(error instanceof RpcError && /insufficient funds/i.test(error.message))) throw error

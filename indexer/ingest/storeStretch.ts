@@ -44,7 +44,7 @@ function toRow({ seq, blockNumber, blockHash, transactionHash, topics, data }: C
 
 const UPDATE_CHAIN = `
   with updated as (
-    update chain set ingested_block = $1, log_length = $2, log_digest = $3, head_block = $4, head_hash = $5,
+    update chain set ingested_block = $1, log_length = $2, log_digest = $3, head_block = $4, head_hash = $5::text,
       head_timestamp = $6, head_seen_at = case when head_hash = $5 then head_seen_at else now() end,
       checked_at = now(), problem = null
   )
