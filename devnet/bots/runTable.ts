@@ -12,8 +12,10 @@ type SeatedTable = Table & { bots: Record<Role, Bot> }
 
 const POLL_MS = 300
 const RETRY_MS = 3000
-/** Between matches, so that a chain left running grows slowly. */
-const REST_MS = 60_000
+/** Doubles after each match, as anvil rewrites its whole history at every save: a day holds eleven matches a table. */
+const FIRST_REST_MS = 60_000
+/** Also keeps the pause within what a timer can hold. */
+const MAX_REST_MS = 24 * 3_600_000
 const TOKEN_UNIT = 10n ** 18n
 
 /** Ends early, and quietly, on an abort. */
@@ -55,12 +57,15 @@ export async function runTable(table: Table): Promise<void> {
   const { chain, script, log } = table
   const bots = { host: createBot(chain, `${script.name}.host`), guest: createBot(chain, `${script.name}.guest`) }
   const seated = { ...table, bots }
+  let restMs = FIRST_REST_MS
   while (!chain.signal.aborted) {
     try {
       await Promise.all(Object.values(bots).map((bot) => bot.equip(script.stake * TOKEN_UNIT)))
       const unfinished = await findLiveLobby(chain, bots.host.address)
       await playOut(seated, unfinished ?? (await openLobby(seated)))
-      if (unfinished === undefined) await pause(REST_MS, chain.signal)
+      if (unfinished !== undefined) continue
+      await pause(restMs, chain.signal)
+      restMs = Math.min(2 * restMs, MAX_REST_MS)
     } catch (error) {
       if (chain.signal.aborted) return
       log.warn(`The bots at the ${script.name} table will try again: ${error instanceof Error ? error.message : error}`)
