@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join, sep } from 'node:path'
+import ts from 'typescript'
+import { describe, expect, it } from 'vitest'
+
+/** The table in docs/architecture.md: which other folders each may import. */
+const mayImport = {
+  engine: [],
+  chain: ['engine'],
+  db: ['engine'],
+  indexer: ['engine', 'chain', 'db'],
+  replay: ['engine', 'chain', 'db'],
+  workers: ['engine', 'chain', 'db'],
+  api: ['engine', 'db'],
+  devnet: ['engine', 'chain'],
+  cli: ['engine', 'chain', 'db', 'indexer', 'replay', 'workers', 'api', 'devnet'],
+}
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
+
+function violations(file, source) {
+  const [folder] = file.split(sep)
+  const isAllowed = (name) => {
+    if (name.startsWith('.')) return [folder, ...mayImport[folder]].includes(join(dirname(file), name).split(sep)[0])
+    // The engine runs in a browser, and an installed package has no development dependencies.
+    if (folder === 'engine') return name === 'viem'
+    return name.startsWith('node:') || name.match(/^(@[^/]+\/)?[^/]+/)[0] in dependencies
+  }
+  const names = ts.preProcessFile(source).importedFiles.map(({ fileName }) => fileName)
+  return names.filter((name) => !isAllowed(name)).map((name) => `${file} imports ${name}`)
+}
+
+describe('the import rules', () => {
+  it('cover every folder that is compiled', () => {
+    expect(Object.keys(mayImport).sort()).toEqual(JSON.parse(readFileSync('tsconfig.json', 'utf8')).include)
+  })
+
+  it.each(Object.keys(mayImport))('hold in %s', (folder) => {
+    const files = readdirSync(folder, { recursive: true })
+      .map((file) => join(folder, file))
+      .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
+    expect(files.length).toBeGreaterThan(0)
+    expect(files.flatMap((file) => violations(file, readFileSync(file, 'utf8')))).toEqual([])
+  })
+
+  it.each([
+    ['replay', "import type { x } from '../indexer/x.js'"],
+    ['api', "await import('../chain/x.js')"],
+    ['engine', "export * from 'node:fs'"],
+    ['db', "import 'vitest'"],
+  ])('would catch in %s: %s', (folder, source) => {
+    expect(violations(join(folder, 'file.ts'), source)).toHaveLength(1)
+  })
+})

@@ -1,0 +1,57 @@
+import { sql } from 'kysely'
+import { createTestDatabase } from './database.js'
+import { caughtUp, startRoles } from './roles.js'
+
+/** Every table that follows from the chain alone, with its key. */
+const keys = {
+  events: 'position',
+  lobbies: 'id',
+  invitees: 'lobby_id, address',
+  contributions: 'position',
+  participants: 'lobby_id, index',
+  steps: 'position',
+  randomness_requests: 'position',
+  settlements: 'position',
+  claims: 'position',
+  refunds: 'position',
+  listings: 'position',
+  fee_withdrawals: 'position',
+  games: 'address',
+  tokens: 'address',
+  observations: 'lobby_id',
+  waits: 'lobby_id, index',
+  claim_quotes: 'lobby_id, claim_id',
+  replays: 'lobby_id',
+  replay_divergences: 'position, kind',
+}
+
+export async function readTables({ db }) {
+  const tables = {}
+  for (const [table, key] of Object.entries(keys)) {
+    tables[table] = (await sql.raw(`select * from ${table} order by ${key}`).execute(db)).rows
+  }
+  return tables
+}
+
+/** Puts a database back as its migrations left it, which is far quicker than starting another. */
+export async function emptyTables({ db }) {
+  await sql
+    .raw(`truncate chain, cursors, leases, duties, ${Object.keys(keys)};
+      insert into cursors (name) values ('projection'), ('replay');
+      drop schema if exists squid_processor cascade`)
+    .execute(db)
+}
+
+/** Gives the tables that a sync from nothing, with no fault, makes of a chain as it is now. */
+export async function createReference() {
+  const database = await createTestDatabase()
+  return {
+    stop: database.stop,
+    async tablesOf(chain) {
+      await emptyTables(database)
+      const roles = await startRoles(chain, database)
+      await caughtUp(chain, database).finally(roles.stop)
+      return readTables(database)
+    },
+  }
+}
