@@ -5,7 +5,7 @@ export default defineConfig({
   resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
   test: {
     include: ['**/*.test.ts'],
-    exclude: ['**/node_modules/**', 'dist/**', '.cache/**', 'test/slow/**'],
+    exclude: ['**/node_modules/**', 'dist/**', '.cache/**'],
     // Tests start chains and databases, and wait for conditions: these limits only catch a hang.
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -1,5 +1,5 @@
 // The contracts' tests, then the TypeScript ones, which deploy mocks that the first have compiled. With arguments, it
-// runs only the TypeScript tests that they name.
+// runs only the TypeScript tests that they name, which is the only way to run those in test/slow/.
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
@@ -30,7 +30,8 @@ function testContracts() {
 
 function testTypeScript() {
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`]
-  const vitest = ['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...filters]
+  const selection = filters.length > 0 ? filters : ['--exclude', 'test/slow/**']
+  const vitest = ['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...selection]
   const { status } = spawnSync(process.execPath, vitest, { stdio: 'inherit' })
   try {
     const { numPassedTests, numFailedTests } = JSON.parse(readFileSync(report, 'utf8'))

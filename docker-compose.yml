@@ -1,0 +1,73 @@
+# Each role in a container of its own, on PostgreSQL and Redis. The settings come from .env: see docs/running.md.
+name: potkeeper
+
+x-role: &role
+  build: .
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 25s
+  depends_on:
+    postgres: { condition: service_healthy }
+    redis: { condition: service_healthy }
+
+x-database: &database
+  DATABASE_URL: postgres://potkeeper:${POSTGRES_PASSWORD:?Choose a password of letters and digits}@postgres/potkeeper
+  HUB_ADDRESS: ${HUB_ADDRESS:?potkeeper deploy prints it}
+  LOG_LEVEL: ${LOG_LEVEL:-}
+
+x-chain: &chain
+  RPC_URL: ${RPC_URL:?Give the URL of the chain}
+  RPC_MAX_RPS: ${RPC_MAX_RPS:-}
+
+services:
+  postgres:
+    image: postgres:17-bookworm
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: potkeeper
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes: [postgres:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, potkeeper]
+      interval: 2s
+      retries: 30
+
+  # The queue is no record, so Redis keeps nothing on disk.
+  redis:
+    image: redis:7-bookworm
+    restart: unless-stopped
+    command: [redis-server, --save, '', --maxmemory-policy, noeviction]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 2s
+      retries: 30
+
+  indexer:
+    <<: *role
+    command: [run, --roles, indexer]
+    environment:
+      <<: [*database, *chain]
+      FINALITY_BLOCKS: ${FINALITY_BLOCKS:-}
+
+  replay:
+    <<: *role
+    command: [run, --roles, replay]
+    environment: *database
+
+  workers:
+    <<: *role
+    command: [run, --roles, workers]
+    environment:
+      <<: [*database, *chain]
+      REDIS_URL: redis://redis
+      KEEPER_PRIVATE_KEY: ${KEEPER_PRIVATE_KEY:-}
+      RANDOMNESS_KEY: ${RANDOMNESS_KEY:-}
+
+  api:
+    <<: *role
+    command: [run, --roles, api]
+    environment: *database
+    ports: ['127.0.0.1:${PORT:-4350}:4350']
+
+volumes:
+  postgres:
