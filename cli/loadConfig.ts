@@ -47,7 +47,8 @@ async function importConfig(path: string): Promise<unknown> {
     potkeeper: packageFile('dist/cli/defineConfig.js'),
   }
   try {
-    return await createJiti(import.meta.url, { alias, fsCache: false }).import(path, { default: true })
+    const jiti = createJiti(import.meta.url, { alias, fsCache: false, interopDefault: false })
+    return (await jiti.import<{ default?: unknown }>(path)).default
   } catch (error) {
     throw new SetupError(`${FILE} cannot be loaded: ${describeError(error)}`)
   }
@@ -57,6 +58,8 @@ async function importConfig(path: string): Promise<unknown> {
 export async function loadConfig(folder = '.'): Promise<Config> {
   const path = resolve(folder, FILE)
   const config = existsSync(path) ? await importConfig(path) : {}
+  if (config === undefined)
+    throw new SetupError(`${FILE} has no default export. Use \`export default defineConfig(…)\`.`)
   const { data, error } = schema.safeParse(config)
   if (error) {
     const problems = error.issues.map(({ path, message }) => `${path.join('.') || 'its default export'}: ${message}`)

@@ -22,6 +22,8 @@ const program = new Command('potkeeper')
   .description('Indexes, replays, unblocks and serves on-chain player-versus-player games.')
   .version(JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version)
   .addHelpText('after', '\nSettings come from the environment or .env: see docs/running.md.')
+  // commander repeats a wrong argument, which may be a key that was pasted in the wrong place.
+  .configureOutput({ outputError: (text, write) => write(text.replace(/(0x)?[0-9a-f]{64,}/gi, '[hidden]')) })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
 
 const command = (name: string, description: string): Command =>

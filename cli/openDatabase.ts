@@ -12,6 +12,8 @@ export type Database = { db: Db; url: string; isOurs: boolean }
 
 const MIN_SERVER_VERSION = 150_000
 
+export const hasEmbeddedDatabase = (context: Context): boolean => existsSync(inDataFolder(context, 'database'))
+
 async function connectTo(context: Context, url: string, isOurs: boolean): Promise<Database> {
   const db = connect(url, context.log)
   context.defer(() => db.destroy())
@@ -50,7 +52,7 @@ export async function findDatabase(context: Context, { create = false } = {}): P
   )
   if (!create && !existsSync(folder)) throw noDatabase
   if (await tryTakeDataFolder(context)) {
-    if (!create && !existsSync(inDataFolder(context, 'database'))) throw noDatabase
+    if (!create && !hasEmbeddedDatabase(context)) throw noDatabase
     return openDatabase(context)
   }
   type Running = { databaseUrl: string }

@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Address } from 'viem'
 import { createRpc, type Send } from '../chain/createRpc.js'
 import { labelOf } from '../chain/endpoint.js'
-import { probeHub } from '../chain/hubViews.js'
+import { probeHub, readHub } from '../chain/hubViews.js'
 import { anotherHub, type HubIdentity } from '../db/bindDatabase.js'
 import { describeError } from '../engine/printable.js'
 import { SetupError } from '../engine/setupError.js'
 import type { Context } from './runCommand.js'
 
 export type Probe = { label: string } & (
-  | { chainId: number; found: Awaited<ReturnType<typeof probeHub>> }
+  | { chainId: number; found: Awaited<ReturnType<typeof probeHub>>; startBlock: bigint | undefined }
   | { chainId?: undefined; found: 'unreachable'; reason: string }
 )
 
@@ -19,7 +19,7 @@ const PROBE_TIMEOUT_MS = 2500
 
 /** Asks each endpoint for its chain, and what it has at the hub's address. */
 export async function probeEndpoints({ settings, log, signal }: Context<'RPC_URL' | 'HUB_ADDRESS'>): Promise<Probe[]> {
-  const { RPC_URL: urls, HUB_ADDRESS: hub, RPC_MAX_RPS, RPC_TIMEOUT_MS } = settings
+  const { RPC_URL: urls, HUB_ADDRESS: hub, START_BLOCK, RPC_MAX_RPS, RPC_TIMEOUT_MS } = settings
   const deadline = Date.now() + PATIENCE_MS
   const maxRps = RPC_MAX_RPS && RPC_MAX_RPS / urls.length
 
@@ -28,7 +28,10 @@ export async function probeEndpoints({ settings, log, signal }: Context<'RPC_URL
     const rpc = createRpc({ urls: [url], log, maxRps, timeoutMs: Math.min(RPC_TIMEOUT_MS, PROBE_TIMEOUT_MS) })
     const send: Send = (method, params) => rpc.request(method, params, { signal })
     try {
-      return { label, chainId: Number(await send('eth_chainId', [])), found: await probeHub(send, hub) }
+      const [chainId, found] = [Number(await send('eth_chainId', [])), await probeHub(send, hub)]
+      const isAsked = found === 'hub' && START_BLOCK !== undefined
+      const startBlock = isAsked ? await readHub(rpc, { hub, at: 'latest' }, 'startBlock') : undefined
+      return { label, chainId, found, startBlock }
     } catch (error) {
       return { label, found: 'unreachable', reason: describeError(error) }
     } finally {
@@ -53,6 +56,25 @@ export function refuseNonHub(probes: readonly Probe[], hub: Address): void {
   )
 }
 
+/** An endpoint of another chain may have a later hub at this address, so one that fits is enough. */
+export function refuseLateStart(probes: readonly Probe[], given: bigint | undefined): void {
+  const blocks = probes.flatMap((probe) => (probe.found === 'hub' ? (probe.startBlock ?? []) : []))
+  if (given === undefined || blocks.length === 0 || blocks.some((block) => given <= block)) return
+  throw new SetupError(
+    `START_BLOCK ${given} is after the hub's first event, in block ${blocks[0]}. A log can only be verified from its ` +
+      'start: leave START_BLOCK out.',
+  )
+}
+
+function unreachable(probes: readonly Probe[]): SetupError {
+  const reasons = probes.flatMap((probe) => (probe.found === 'unreachable' ? [probe.reason] : []))
+  return new SetupError(`${reasons.join('. ')}. Check RPC_URL.`)
+}
+
+export function refuseUnreachable(probes: readonly Probe[]): void {
+  if (probes.every(({ found }) => found === 'unreachable')) throw unreachable(probes)
+}
+
 /**
  * The chain to follow: the database's if it has one, and else that of the first endpoint with the hub. A database
  * that knows its hub starts even while the provider is down, as an outage must not become a crash loop.
@@ -66,6 +88,5 @@ export function chooseChain(probes: readonly Probe[], hub: Address, bound: HubId
     return bound
   }
   if (first !== undefined) return { chainId: first, hub }
-  const reasons = probes.flatMap((probe) => (probe.found === 'unreachable' ? [probe.reason] : []))
-  throw new SetupError(`${reasons.join('. ')}. Check RPC_URL.`)
+  throw unreachable(probes)
 }

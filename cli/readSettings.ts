@@ -53,13 +53,16 @@ const hints: Partial<Record<SettingName, string>> = {
   DEPLOYER_PRIVATE_KEY: 'Give the key of an account that has gas money.',
 }
 
+/** A `#` opens a comment only after white space, as a URL may hold one. */
+export const readSecretFile = (path: string): string => tidy(readTextFile(path).replace(/(^|\s)#.*/g, ''))
+
 function readText(env: Environment, name: SettingName): string | undefined {
   const [text, path] = [tidy(env[name] ?? ''), secrets.includes(name) ? tidy(env[`${name}_FILE`] ?? '') : '']
   if (!path) return text || undefined
   if (text) throw new Error(`${name} and ${name}_FILE are both set. Keep one.`)
   let content: string
   try {
-    content = tidy(readTextFile(path))
+    content = readSecretFile(path)
   } catch (error) {
     // The path may be the secret itself, given to the wrong name.
     throw new Error(`${name}_FILE names a file that cannot be read (${Object(error).code}).`)

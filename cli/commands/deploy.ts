@@ -9,12 +9,17 @@ import { isLocalChain } from '../../devnet/devKeys.js'
 import { describeError } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
 import { inDataFolder, readDataFile, writeDataFile } from '../dataFolder.js'
-import { readTextFile } from '../readEnvironment.js'
+import { readSecretFile } from '../readSettings.js'
 import type { Context } from '../runCommand.js'
+import { secretKey } from '../settingTypes.js'
 
 export type DeployFlags = { owner?: Address; token?: Address[]; devToken?: boolean; json?: boolean }
 
 const KEY_FILE = 'randomness.key'
+
+/** For `.env` and a shell alike, which would both cut a path short at a ` #`. */
+const quoted = (value: string): string =>
+  /^[\w./-]+$/.test(value) ? value : value.includes("'") ? `"${value}"` : `'${value}'`
 
 /** With no key to derive one from, a new one is kept in the data folder, where it is never replaced. */
 function randomnessSecret(context: Context): { secret: Hex; file?: string } {
@@ -23,7 +28,9 @@ function randomnessSecret(context: Context): { secret: Hex; file?: string } {
   if (keeperKey) return { secret: deriveRandomnessSecret(keeperKey) }
   const file = inDataFolder(context, KEY_FILE)
   if (!existsSync(file)) writeDataFile(context, KEY_FILE, generatePrivateKey())
-  return { secret: readTextFile(file).trim() as Hex, file }
+  const { data: secret } = secretKey.safeParse(readSecretFile(file))
+  if (!secret) throw new SetupError(`${file} holds no key. Restore it, or remove it to have a new one made.`)
+  return { secret, file }
 }
 
 /** The digest and the randomness both take `block.number` for the chain's own. On Arbitrum it is Ethereum's. */
@@ -104,7 +111,7 @@ export async function deploy(context: Context<'RPC_URL' | 'DEPLOYER_PRIVATE_KEY'
   const lines = [
     `# Deployed on chain ${chainId}. ${listed.map(([name, address]) => `${name}: ${address}`).join(', ')}`,
     '# Settings for `potkeeper run`, beside RPC_URL and KEEPER_PRIVATE_KEY:',
-    ...Object.entries(forRun).map(([name, value]) => `${name}=${value}`),
+    ...Object.entries(forRun).map(([name, value]) => `${name}=${quoted(value)}`),
   ]
   console.log(flags.json ? JSON.stringify({ chainId, ...deployment, owner, settings: forRun }) : lines.join('\n'))
   rmSync(inDataFolder(context, journalFile), { force: true })

@@ -76,7 +76,7 @@ Open the first in a browser, or try:
 }
 
 export async function dev(given: Context, { chainPort, bots }: { chainPort: number; bots: boolean }): Promise<void> {
-  const { log, defer, fail } = given
+  const { log, signal, defer, fail } = given
   const config = await loadConfig()
   await takeDataFolder(given)
   const server = await startServer(given)
@@ -85,8 +85,11 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
   defer(chain.stop)
   void chain.exited.then((reason) => fail(`The local chain ended: ${reason}`))
 
+  signal.throwIfAborted()
   const database = await openDatabase(given)
+  signal.throwIfAborted()
   const deployment = await ensureContracts(given, chain.rpcUrl)
+  signal.throwIfAborted()
   const { hub, token, games } = deployment
   const bound = await readBinding(database.db)
   if (bound && (bound.hub !== hub || bound.chainId !== CHAIN_ID)) throw anotherHub(bound, `the local chain's ${hub}`)

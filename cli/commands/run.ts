@@ -2,8 +2,8 @@ import { anotherHub, readBinding } from '../../db/bindDatabase.js'
 import { checkRedis } from '../checkRedis.js'
 import { takeDataFolder } from '../dataFolder.js'
 import { loadConfig } from '../loadConfig.js'
-import { openDatabase } from '../openDatabase.js'
-import { chooseChain, probeEndpoints, refuseNonHub } from '../probeEndpoints.js'
+import { hasEmbeddedDatabase, openDatabase } from '../openDatabase.js'
+import { chooseChain, probeEndpoints, refuseLateStart, refuseNonHub, refuseUnreachable } from '../probeEndpoints.js'
 import type { Role } from '../roleNames.js'
 import type { Context } from '../runCommand.js'
 import { serve } from '../serve.js'
@@ -24,6 +24,10 @@ export async function run(
   const chain = readsChain && RPC_URL && HUB_ADDRESS ? { ...settings, RPC_URL, HUB_ADDRESS } : undefined
   const probes = chain ? await probeEndpoints({ ...context, settings: chain }) : []
   if (chain) refuseNonHub(probes, chain.HUB_ADDRESS)
+  if (chain && roles.includes('indexer')) refuseLateStart(probes, chain.START_BLOCK)
+  // Only a database that knows its hub may start in an outage, so none is created to find that out.
+  if (chain && !DATABASE_URL && !hasEmbeddedDatabase(context)) refuseUnreachable(probes)
+  context.signal.throwIfAborted()
 
   const database = await openDatabase(context)
   const bound = await readBinding(database.db)

@@ -92,10 +92,14 @@ export async function status(given: Context, { json }: { json?: boolean }): Prom
     (key) => privateKeyToAccount(key).address.toLowerCase() as Address,
   )
 
+  // The last heartbeat of a stack that has just stopped would pass for a live one.
+  const notReady = database.isOurs ? 'No Potkeeper is running in this data folder.' : sync.notReady
+
   const report: Report = {
     ...sync,
     chainId: identity.chainId,
-    ready: sync.notReady === null,
+    ready: notReady === null,
+    notReady,
     lagBlocks: sync.headBlock === null || sync.indexedBlock === null ? null : sync.headBlock - sync.indexedBlock,
     lobbies,
     divergences,
