@@ -1,10 +1,10 @@
-import { closeSync, copyFileSync, existsSync, openSync, readSync, rmSync } from 'node:fs'
-import { createServer } from 'node:net'
+import { closeSync, copyFileSync, existsSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Logger } from 'pino'
 import { numberToHex } from 'viem'
 import { createRpc } from '../chain/createRpc.js'
 import { SetupError } from '../engine/setupError.js'
+import { awaitLastChain, checkPort } from './chainPort.js'
 import { type Anvil, startAnvil } from './startAnvil.js'
 
 const SAVE_EVERY_SECONDS = 15
@@ -12,16 +12,6 @@ const SAVE_EVERY_SECONDS = 15
 const STATES_KEPT = 256
 /** How far back the `blockhash` opcode reaches. */
 const BLOCKHASH_WINDOW = 256
-
-async function checkPort(port: number): Promise<void> {
-  const probe = createServer()
-  await new Promise((resolve, reject) =>
-    probe.once('error', reject).listen(port, '127.0.0.1', () => probe.close(resolve)),
-  ).catch(({ code }) => {
-    const problem = code === 'EADDRINUSE' ? 'is in use' : `cannot be used (${code})`
-    throw new SetupError(`Port ${port}, for the chain, ${problem}. Free it, or choose another with --chain-port.`)
-  })
-}
 
 /** The time of a saved chain's last block, which opens the file. */
 function savedTime(path: string): number | undefined {
@@ -54,6 +44,8 @@ export async function startDevChain({
   folder: string
   log: Logger
 }): Promise<Anvil> {
+  const portFile = join(folder, 'chain.port')
+  await awaitLastChain(portFile)
   await checkPort(port)
   const [state, lastGood] = [join(folder, 'chain.json'), join(folder, 'chain.last-start.json')]
   const saving = ['--state', state, '--state-interval', String(SAVE_EVERY_SECONDS)]
@@ -62,13 +54,14 @@ export async function startDevChain({
   async function start(): Promise<Anvil> {
     const lastTime = savedTime(state)
     const anvil = await startAnvil({ port, args })
+    writeFileSync(portFile, new URL(anvil.rpcUrl).port)
     if (lastTime === undefined) return anvil
     copyFileSync(state, lastGood)
     await mendReloaded(anvil, lastTime, log)
     return anvil
   }
 
-  return start().catch((error) => {
+  const anvil = await start().catch((error) => {
     // anvil writes the file in place, so a kill can leave half of it.
     if (!(error instanceof SetupError && error.message.includes('--state'))) throw error
     copyFileSync(state, `${state}.damaged`)
@@ -79,4 +72,5 @@ export async function startDevChain({
     else rmSync(state)
     return start()
   })
+  return { ...anvil, stop: () => anvil.stop().then(() => rmSync(portFile, { force: true })) }
 }
