@@ -9,13 +9,19 @@ export type Simulation = { ok: true; gas: bigint } | { ok: false; data: Hex | un
 export type Receipt = { hash: Hex; succeeded: boolean; gasUsed: bigint; blockNumber: bigint }
 export type Signed = { hash: Hex; raw: Hex }
 
+/** Whether a node refused because the sender cannot pay for the gas. */
+export function isUnfunded(error: unknown): boolean {
+  return error instanceof RpcError && !revertData(error) && /insufficient (funds|balance for)/i.test(error.message)
+}
+
 /**
  * Runs a call on top of the pending block, at no cost. The pending block has the time at which the call would be
  * mined, and can read the hash of the latest one.
  */
 export async function simulate(rpc: Rpc, from: Address, call: Call): Promise<Simulation> {
   try {
-    const gas = BigInt(await rpc.request<Hex>('eth_estimateGas', [{ from, ...call }, 'pending']))
+    const isFinal = (error: unknown): boolean => isExecutionFailure(error) || isUnfunded(error)
+    const gas = BigInt(await rpc.request<Hex>('eth_estimateGas', [{ from, ...call }, 'pending'], { isFinal }))
     // The state may change a little before it is mined: a fee's slot emptied, a longer search for a curve point.
     return { ok: true, gas: gas + gas / 4n + 30_000n }
   } catch (error) {
@@ -61,6 +67,14 @@ export async function getReceipt(rpc: Rpc, hash: Hex): Promise<Receipt | undefin
   if (!receipt?.blockNumber) return undefined
   const succeeded = receipt.status === numberToHex(1)
   return { hash, succeeded, gasUsed: BigInt(receipt.gasUsed), blockNumber: BigInt(receipt.blockNumber) }
+}
+
+/** Whether the node holds a transaction that it could still mine. One behind a missing nonce would wait for ever. */
+export async function isPending(rpc: Rpc, hash: Hex): Promise<boolean> {
+  type Raw = { from: Address; nonce: Hex; blockNumber: Hex | null } | null
+  const transaction = await rpc.request<Raw>('eth_getTransactionByHash', [hash])
+  if (!transaction || transaction.blockNumber) return false
+  return Number(transaction.nonce) <= (await nextNonce(rpc, transaction.from))
 }
 
 /** Throws if the transaction is not mined in time. It may still be mined later. */

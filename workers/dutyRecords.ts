@@ -1,23 +1,18 @@
 import { sql } from 'kysely'
+import type { Hex } from 'viem'
 import type { Db } from '../db/connect.js'
 import type { Duty } from './duty.js'
 import type { Outcome } from './perform/performDuty.js'
+import { restSeconds } from './restSeconds.js'
 
-/** A done duty is due again only after a reorg. Until then, this is the indexer's time to see its transaction. */
-const REST_AFTER_DONE_SECONDS = 5
-/** A refusal is the chain's word, and slow to change. A fault may be over at any moment. */
-export const MAX_BACKOFF_SECONDS = { REFUSED: 600, FAILED: 30 }
-
-/** Stores a duty's result, and when it may be tried again: after 1, 2, 4… seconds. Returns its failed tries in a row. */
+/** Stores a duty's result, and when it may be tried again. Returns its failed tries in a row. */
 export async function recordOutcome(db: Db, duty: Duty, outcome: Outcome): Promise<number> {
   const { status, action, reason = null, transactionHash = null, gasUsed = 0n, isEarly } = outcome
   const earlier = await db.selectFrom('duties').selectAll().where('id', '=', duty.id).executeTakeFirst()
   const attempts = status === 'DONE' || isEarly ? 0 : (earlier?.attempts ?? 0) + 1
-  const restSeconds =
-    status === 'DONE' ? REST_AFTER_DONE_SECONDS : Math.min(2 ** Math.max(attempts - 1, 0), MAX_BACKOFF_SECONDS[status])
   const timing = {
     attempts,
-    retryAt: sql<Date>`now() + make_interval(secs => ${restSeconds})`,
+    retryAt: sql<Date>`now() + make_interval(secs => ${restSeconds(outcome, attempts)})`,
     updatedAt: sql<Date>`now()`,
   }
   const result = {
@@ -36,6 +31,18 @@ export async function recordOutcome(db: Db, duty: Duty, outcome: Outcome): Promi
     .onConflict((conflict) => conflict.column('id').doUpdateSet(keepsResult ? timing : { ...result, ...timing }))
     .execute()
   return attempts
+}
+
+/**
+ * The transactions that may still be on their way to do this duty. A live lobby's duty changes its id as more falls
+ * due, so for such a duty all the lobby's unconfirmed ones count.
+ */
+export async function sentFor(db: Db, { id, lobbyId, step }: Duty): Promise<Hex[]> {
+  const { rows } = await sql<{ hash: Hex }>`
+    select transaction_hash as hash from duties
+    where lobby_id = ${lobbyId} and transaction_hash is not null
+      and (id = ${id} or (${step !== undefined} and status <> 'DONE'))`.execute(db)
+  return rows.map(({ hash }) => hash)
 }
 
 /** The ids of those duties that must not be tried yet. */

@@ -1,18 +1,21 @@
-import type { Hex } from 'viem'
+import { type Hex, zeroAddress } from 'viem'
 import { privateKeyToAccount } from 'viem/accounts'
 import { blsKey } from '../chain/blsKey.js'
 import { viewAt } from '../chain/callView.js'
 import type { Rpc } from '../chain/createRpc.js'
+import { readHub } from '../chain/hubViews.js'
 import type { Db } from '../db/connect.js'
 import type { Listener } from '../db/notifications.js'
 import { runLoop } from '../db/runLoop.js'
 import type { GameEngine } from '../engine/index.js'
+import { createWarnOnce } from './createWarnOnce.js'
 import type { Duty, KeeperPolicy } from './duty.js'
-import { recordOutcome, restingAmong } from './dutyRecords.js'
+import { recordOutcome, restingAmong, sentFor } from './dutyRecords.js'
 import { openQueue, type QueueOptions } from './openQueue.js'
 import { createSender } from './perform/createSender.js'
 import { describeAction } from './perform/describeAction.js'
 import { type Outcome, performDuty } from './perform/performDuty.js'
+import { checkProvider } from './perform/prepareCall.js'
 import { createPlanner } from './plan/createPlanner.js'
 
 export type KeeperOptions = QueueOptions & {
@@ -23,25 +26,35 @@ export type KeeperOptions = QueueOptions & {
   randomnessSecret: Hex
   engines: readonly GameEngine[]
   policy: KeeperPolicy
+  receiptTimeoutMs?: number
   onOutcome?(outcome: Outcome): void
 }
 
 /** Deadlines pass and backoffs end with no news from anyone. */
 const PLAN_POLL_MS = 1000
+const RECEIPT_TIMEOUT_MS = 120_000
 /** A refusal is routine at first: a player was quicker. One that lasts is worth a line. */
-const REFUSALS_BEFORE_WARNING = 4
+const TRIES_BEFORE_WARNING = 4
 
 /** One term as the keeper: plans what is due at each piece of news, and performs it, until `signal` aborts. */
 export async function runKeeper(options: KeeperOptions, signal: AbortSignal): Promise<void> {
   const { db, listener, rpc, chainId, hub, keys, engines, policy, onOutcome, log } = options
-  const senders = keys.map((key) => createSender(rpc, chainId, privateKeyToAccount(key)))
-  const performer = { rpc, chainId, hub, randomnessKey: blsKey(options.randomnessSecret), senders, signal }
+  const { randomnessSecret, receiptTimeoutMs = RECEIPT_TIMEOUT_MS } = options
+  const senders = keys.map((key) => createSender(rpc, chainId, privateKeyToAccount(key), signal))
+  const [randomnessKey, warnOnce] = [blsKey(randomnessSecret), createWarnOnce(log)]
+  const performer = { rpc, chainId, hub, randomnessKey, senders, receiptTimeoutMs, warnOnce, signal }
 
-  function report({ lobbyId }: Duty, { status, action, reason, transactionHash }: Outcome, attempts: number): void {
+  // Only for its warning, which the first request for randomness gives too: nothing waits for this.
+  readHub(rpc, { hub, at: 'latest' }, 'randomnessProvider')
+    .then((provider) => provider !== zeroAddress && checkProvider(performer, provider))
+    .catch((error) => log.debug({ err: error }, 'The randomness provider could not be checked'))
+
+  function report({ lobbyId }: Duty, outcome: Outcome, attempts: number): void {
+    const { status, action, reason, transactionHash, isKeyProblem } = outcome
     const fields = { lobbyId, duty: action?.kind, transactionHash }
     if (status === 'DONE' && action) log.info(fields, `Lobby ${lobbyId}: the keeper ${describeAction(action)}`)
     else {
-      const isNews = status === 'FAILED' || attempts === REFUSALS_BEFORE_WARNING
+      const isNews = !isKeyProblem && (attempts === TRIES_BEFORE_WARNING || (status === 'FAILED' && attempts === 1))
       log[isNews ? 'warn' : 'debug'](
         fields,
         `Lobby ${lobbyId}: no ${action?.kind} yet, and the keeper will try again. ${reason}`,
@@ -50,16 +63,29 @@ export async function runKeeper(options: KeeperOptions, signal: AbortSignal): Pr
   }
 
   const queue = openQueue(options)
-  queue.work(async (duty) => {
+  // An entry renames a live lobby's job, so the queue alone would let two moves of one lobby run at once.
+  const moving = new Set<string>()
+
+  async function perform(duty: Duty): Promise<void> {
     // It may have been planned again just before its last try was recorded.
     if (signal.aborted || (await restingAmong(db, [duty])).size > 0) return
-    const outcome = await performDuty(performer, duty)
-    if (signal.aborted && outcome.status !== 'DONE') return
+    const outcome = await performDuty(performer, duty, await sentFor(db, duty))
+    // A transaction that is on its way is recorded even so, for the next leader to wait for.
+    if (signal.aborted && !outcome.transactionHash) return
     onOutcome?.(outcome)
-    report(duty, outcome, await recordOutcome(db, duty, outcome))
+    const attempts = await recordOutcome(db, duty, outcome)
+    if (!signal.aborted || outcome.status === 'DONE') report(duty, outcome, attempts)
+  }
+
+  queue.work(async (duty) => {
+    if (duty.step === undefined) return perform(duty)
+    const move = `${duty.lobbyId}-${duty.step}`
+    if (moving.has(move)) return
+    moving.add(move)
+    await perform(duty).finally(() => moving.delete(move))
   })
 
-  const plan = createPlanner({ db, view: viewAt(rpc, 'latest'), engines, policy })
+  const plan = createPlanner({ db, view: viewAt(rpc, 'latest'), engines, policy, warnOnce })
   await runLoop({
     name: 'Planning duties',
     async step() {

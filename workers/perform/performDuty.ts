@@ -1,11 +1,11 @@
 import { decodeErrorResult, type Hex } from 'viem'
 import { readHub } from '../../chain/hubViews.js'
-import { simulate, waitForReceipt } from '../../chain/transact.js'
+import { type Call, isPending, isUnfunded, simulate, waitForReceipt } from '../../chain/transact.js'
 import { blsRandomnessAbi, bonesAbi, pvpHubAbi } from '../../engine/index.js'
 import { describeError, printable } from '../../engine/printable.js'
 import type { Action, Duty } from '../duty.js'
-import type { Sender } from './createSender.js'
-import { type CallMaker, prepareCall } from './prepareCall.js'
+import { BroadcastUnanswered, type Sender } from './createSender.js'
+import { type CallMaker, NO_RANDOMNESS_KEY, prepareCall } from './prepareCall.js'
 
 export type Outcome = {
   /** `REFUSED` cost nothing. `FAILED` is a fault of the provider or the key, or a transaction that reverted. */
@@ -16,11 +16,12 @@ export type Outcome = {
   gasUsed?: bigint
   /** The next block will cure it, so it is not backed off. */
   isEarly?: boolean
+  /** Its cause is a key, which has a warning of its own. */
+  isKeyProblem?: boolean
 }
 
-export type Performer = CallMaker & { senders: readonly Sender[]; signal: AbortSignal }
+export type Performer = CallMaker & { senders: readonly Sender[]; receiptTimeoutMs: number; signal: AbortSignal }
 
-export const RECEIPT_TIMEOUT_MS = 120_000
 const knownErrors = [...pvpHubAbi, ...blsRandomnessAbi, ...bonesAbi].filter((item) => item.type === 'error')
 
 function explain({ data, message }: { data: Hex | undefined; message: string }): string {
@@ -32,54 +33,74 @@ function explain({ data, message }: { data: Hex | undefined; message: string }):
   }
 }
 
-/** Sends the first of a duty's actions that a simulation allows, and waits for it to be mined. It never throws. */
-export async function performDuty(performer: Performer, duty: Duty): Promise<Outcome> {
-  const { rpc, hub, senders, signal } = performer
+/** The first of a duty's actions that a simulation allows, or why there is none. It throws at a provider's fault. */
+async function chooseCall(
+  performer: Performer,
+  duty: Duty,
+  sender: Sender,
+): Promise<{ action: Action; call: Call; gas: bigint } | Outcome> {
+  const { rpc, hub } = performer
   const lobbyId = BigInt(duty.lobbyId)
-  const sender = senders[Number(lobbyId % BigInt(senders.length))] as Sender
-  const outcome: Outcome = { status: 'REFUSED', action: duty.actions[0] }
-  const refusals: string[] = []
+  const refusals = new Set<string>()
+  for (const action of duty.actions) {
+    const call = await prepareCall(performer, lobbyId, action)
+    if (typeof call === 'string') {
+      refusals.add(call)
+      continue
+    }
+    const simulation = await simulate(rpc, sender.address, call)
+    if (!simulation.ok) {
+      const reason = explain(simulation)
+      // Falling through here would cancel a match whose randomness is one block away.
+      if (reason.startsWith('BlockHashPending')) return { status: 'REFUSED', action, reason, isEarly: true }
+      refusals.add(reason)
+      continue
+    }
+    // At a later step the chain might allow a skip that the policy would not, or a cancel of what has just started.
+    // This is asked last, so that it also covers a step taken between two simulations.
+    const hasMovedOn =
+      duty.step !== undefined && (await readHub(rpc, { hub, at: 'latest' }, 'getLobby', lobbyId)).step !== duty.step
+    if (hasMovedOn) return { status: 'REFUSED', action, reason: 'The lobby has moved on' }
+    return { action, call, gas: simulation.gas }
+  }
+  const reason = printable([...refusals].join('; '), 1000)
+  return { status: 'REFUSED', action: duty.actions[0], reason, isKeyProblem: refusals.has(NO_RANDOMNESS_KEY) }
+}
 
+async function performAs(performer: Performer, duty: Duty, sender: Sender, sent: readonly Hex[]): Promise<Outcome> {
+  const { rpc, receiptTimeoutMs: timeoutMs, warnOnce, signal } = performer
+  const outcome: Outcome = { status: 'FAILED', action: duty.actions[0] }
   try {
-    // The chain might allow the same skip at a later step, where the policy would not.
-    if (
-      duty.step !== undefined &&
-      (await readHub(rpc, { hub, at: 'latest' }, 'getLobby', lobbyId)).step !== duty.step
-    ) {
-      return { ...outcome, reason: 'The lobby has moved on' }
+    // A simulation cannot be trusted to see these: not every node runs its pool into the pending block.
+    for (const hash of sent) {
+      if (await isPending(rpc, hash)) return { ...outcome, reason: `Transaction ${hash} is still pending` }
     }
-    for (const action of duty.actions) {
-      outcome.action = action
-      const call = await prepareCall(performer, lobbyId, action)
-      if (typeof call === 'string') {
-        refusals.push(call)
-        continue
-      }
-      const simulation = await simulate(rpc, sender.address, call)
-      if (!simulation.ok) {
-        const reason = explain(simulation)
-        // Falling through here would cancel a match whose randomness is one block away.
-        if (reason.startsWith('BlockHashPending')) return { ...outcome, reason, isEarly: true }
-        refusals.push(reason)
-        continue
-      }
-      signal.throwIfAborted()
-      outcome.transactionHash = await sender.send(call, simulation.gas)
-      const { succeeded, gasUsed } = await waitForReceipt(rpc, outcome.transactionHash, {
-        timeoutMs: RECEIPT_TIMEOUT_MS,
-        signal,
-      })
-      if (succeeded) return { ...outcome, status: 'DONE', gasUsed }
-      return {
-        ...outcome,
-        status: 'FAILED',
-        gasUsed,
-        reason: 'It reverted when mined: someone else may have acted first',
-      }
-    }
-    return { ...outcome, action: duty.actions[0], reason: refusals.join('; ') }
+    const choice = await chooseCall(performer, duty, sender)
+    if ('status' in choice) return choice
+    outcome.action = choice.action
+    outcome.transactionHash = await sender.send(choice.call, choice.gas)
+    const { succeeded, gasUsed } = await waitForReceipt(rpc, outcome.transactionHash, { timeoutMs, signal })
+    if (succeeded) return { ...outcome, status: 'DONE', gasUsed }
+    return { ...outcome, gasUsed, reason: 'It reverted when mined: someone else may have acted first' }
   } catch (error) {
     // Only a refusal by the chain leads to the next action. A fault must not turn a start into a cancel.
-    return { ...outcome, status: 'FAILED', reason: describeError(error) }
+    if (error instanceof BroadcastUnanswered) outcome.transactionHash = error.hash
+    if (!isUnfunded(error)) return { ...outcome, reason: describeError(error) }
+    const reason = `The keeper's key ${sender.address} cannot pay for gas`
+    warnOnce(`${reason}. Send that address some of the chain's own currency.`)
+    return { ...outcome, reason, isKeyProblem: true }
+  }
+}
+
+/**
+ * Sends the first of a duty's actions that a simulation allows, and waits for it to be mined. It sends nothing while
+ * one of `sent` is pending. A key that cannot pay hands the duty to the next. It never throws.
+ */
+export async function performDuty(performer: Performer, duty: Duty, sent: readonly Hex[]): Promise<Outcome> {
+  const { senders } = performer
+  const first = Number(BigInt(duty.lobbyId) % BigInt(senders.length))
+  for (let tried = 1; ; tried++) {
+    const outcome = await performAs(performer, duty, senders[(first + tried - 1) % senders.length] as Sender, sent)
+    if (outcome.status !== 'FAILED' || !outcome.isKeyProblem || tried === senders.length) return outcome
   }
 }

@@ -5,15 +5,23 @@ import { callView } from '../../chain/callView.js'
 import type { Rpc } from '../../chain/createRpc.js'
 import type { Call } from '../../chain/transact.js'
 import { blsRandomnessAbi, encodeLivenessAction, pvpHubAbi } from '../../engine/index.js'
+import type { WarnOnce } from '../createWarnOnce.js'
 import type { Action } from '../duty.js'
 
-export type CallMaker = { rpc: Rpc; chainId: number; hub: Address; randomnessKey: BlsKey }
+export type CallMaker = { rpc: Rpc; chainId: number; hub: Address; randomnessKey: BlsKey; warnOnce: WarnOnce }
 
-/** Whether a provider verifies signatures of this key. One of another kind has no such view. */
-export async function isOurProvider({ rpc, randomnessKey }: CallMaker, provider: Address): Promise<boolean> {
+export const NO_RANDOMNESS_KEY = "This keeper does not hold the key of the lobby's randomness provider"
+
+/** Whether a provider verifies signatures of this key, with a warning if not. One of another kind has no such view. */
+export async function checkProvider({ rpc, randomnessKey, warnOnce }: CallMaker, provider: Address): Promise<boolean> {
   const data = encodeFunctionData({ abi: blsRandomnessAbi, functionName: 'publicKey' })
   const ours = randomnessKey.publicKey.map((word) => word.toString(16).padStart(64, '0')).join('')
-  return (await callView(rpc, { to: provider, data }, 'latest')) === `0x${ours}`
+  if ((await callView(rpc, { to: provider, data }, 'latest')) === `0x${ours}`) return true
+  warnOnce(
+    `This keeper does not hold the key of the randomness provider ${provider.toLowerCase()}. Unless someone else ` +
+      'delivers, it will cancel the matches that wait for randomness. If the provider is yours, set RANDOMNESS_KEY.',
+  )
+  return false
 }
 
 /** The message is built here, and not taken from the provider, so that the key signs nothing but a request. */
@@ -21,10 +29,10 @@ async function signRequest(maker: CallMaker, provider: Address, requestId: bigin
   const { rpc, chainId, randomnessKey } = maker
   const read = { abi: blsRandomnessAbi, functionName: 'requests', args: [requestId] } as const
   const [isOurs, data] = await Promise.all([
-    isOurProvider(maker, provider),
+    checkProvider(maker, provider),
     callView(rpc, { to: provider, data: encodeFunctionData(read) }, 'latest'),
   ])
-  if (!isOurs || !data) return `This keeper does not hold the key of the randomness provider ${provider}`
+  if (!isOurs || !data) return NO_RANDOMNESS_KEY
   const [blockNumber] = decodeFunctionResult({ ...read, data })
   if (blockNumber === 0n) return `Request ${requestId} is not open`
   const { hash: blockHash } = await getBlock(rpc, blockNumber)
@@ -61,7 +69,7 @@ export async function prepareCall(maker: CallMaker, lobbyId: bigint, action: Act
       return signRequest(maker, action.provider, BigInt(action.requestId))
     case 'rearm': {
       // Arming a request that nobody here can answer would only put off its cancel.
-      if (!(await isOurProvider(maker, action.provider))) return 'The request is another keeper’s to arm'
+      if (!(await checkProvider(maker, action.provider))) return NO_RANDOMNESS_KEY
       const args = [BigInt(action.requestId)] as const
       return { to: action.provider, data: encodeFunctionData({ abi: blsRandomnessAbi, functionName: 'rearm', args }) }
     }

@@ -12,22 +12,30 @@ export type StalledLobby = {
 const HOUR = 3600n
 const DAY = 24n * HOUR
 
+function usualCancelAt({ phase, openedAt, changedAt }: LobbyHeader): bigint {
+  if (phase === 'WAITING_FOR_PLAYERS') return openedAt + DAY
+  return changedAt + (phase === 'WAITING_RANDOMNESS' ? HOUR : DAY)
+}
+
 /**
  * When to try a start or a cancel. The engine may say so. With none, or a wrong one, the usual timeouts are tried all
  * the same, so that an engine can never strand a pot.
  */
 export function openingsOf(lobby: LobbyHeader, engine: GameEngine | undefined): Openings {
-  const usual = lobby.phase === 'WAITING_FOR_PLAYERS' ? lobby.openedAt + DAY : lobby.changedAt + HOUR
+  const usual = usualCancelAt(lobby)
   try {
     const [config, state] = [engine?.codecs.config.decode(lobby.config), engine?.codecs.state.decode(lobby.gameState)]
-    const { startAt, cancelAt = usual } = engine?.openings?.({ lobby, config, state }) ?? {}
-    return { ...(typeof startAt === 'bigint' && { startAt }), cancelAt: cancelAt < usual ? cancelAt : usual }
+    const { startAt, cancelAt } = engine?.openings?.({ lobby, config, state }) ?? {}
+    return {
+      ...(typeof startAt === 'bigint' && { startAt }),
+      cancelAt: typeof cancelAt === 'bigint' && cancelAt < usual ? cancelAt : usual,
+    }
   } catch {
     return { cancelAt: usual }
   }
 }
 
-/** For a lobby that waits for players or for randomness. A cancel always comes last: a match is better than a refund. */
+/** For a lobby that no wait will move on. A cancel always comes last: a match is better than a refund. */
 export function actionsForOpenings(
   { lobby, openings, requestId, startDelaySeconds }: StalledLobby,
   now: bigint,

@@ -4,8 +4,8 @@ import type { Action } from '../duty.js'
 
 export type WaitsNow = {
   waits: readonly Wait[]
-  /** How often each player has been skipped since their own last move. */
-  skips: ReadonlyMap<Address, number>
+  /** How often each player has been skipped since their own last move, if that is known yet. */
+  skips: ReadonlyMap<Address, number> | undefined
   maxSkips: number
 }
 
@@ -19,9 +19,9 @@ export function actionsForWaits({ waits, skips, maxSkips }: WaitsNow, now: bigin
     .map(({ actor }): Action => ({ kind: 'forfeit', player: actor }))
 
   // Skipping for ever would play out an abandoned match at our cost. Once the forfeit is due, a skip is only the
-  // fallback for a game that refuses it.
+  // fallback for a game that refuses it. With no count, the forfeit is the safe one to wait for.
   const awaitsForfeit = ({ actor, forfeitAt }: Wait): boolean =>
-    forfeitAt !== 0n && !isPast(forfeitAt, now) && (skips.get(actor) ?? 0) >= maxSkips
+    forfeitAt !== 0n && !isPast(forfeitAt, now) && (!skips || (skips.get(actor) ?? 0) >= maxSkips)
 
   const nudges = waits
     .filter((wait) => isPast(wait.dueAt, now) && (wait.actor === zeroAddress || !awaitsForfeit(wait)))

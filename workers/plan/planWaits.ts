@@ -1,17 +1,16 @@
 import { sql } from 'kysely'
-import { LRUCache } from 'lru-cache'
-import { type Address, zeroAddress } from 'viem'
+import { zeroAddress } from 'viem'
 import type { View } from '../../chain/callView.js'
 import type { Db } from '../../db/connect.js'
 import type { LobbyHeader, Wait } from '../../engine/index.js'
+import type { WarnOnce } from '../createWarnOnce.js'
 import type { Duty, KeeperPolicy } from '../duty.js'
 import { actionsForWaits } from './actionsForWaits.js'
 import { countSkips } from './countSkips.js'
+import { createSkipCounter } from './createSkipCounter.js'
 import { type ChainTime, moveDuty } from './moveDuty.js'
 
-export type WaitPlanner = { db: Db; view: View; policy: KeeperPolicy }
-
-const REMEMBERED_STATES = 10_000
+export type WaitPlanner = { db: Db; view: View; policy: KeeperPolicy; warnOnce: WarnOnce }
 
 async function loadOverdue(db: Db, now: bigint): Promise<{ lobby: LobbyHeader; waits: Wait[] }[]> {
   const rows = await db
@@ -33,24 +32,22 @@ async function loadOverdue(db: Db, now: bigint): Promise<{ lobby: LobbyHeader; w
 }
 
 /** Returns what plans skips, forfeits and advances. */
-export function planWaits({ db, view, policy }: WaitPlanner): (time: ChainTime) => Promise<Duty[]> {
-  const counted = new LRUCache<string, Map<Address, number>>({ max: REMEMBERED_STATES })
-
-  async function skipsIn(lobby: LobbyHeader, waits: readonly Wait[]): Promise<Map<Address, number>> {
-    const players = waits.filter(({ dueAt, forfeitAt }) => dueAt && forfeitAt).map(({ actor }) => actor)
-    if (players.length === 0) return new Map()
-    const key = [lobby.stateDigest, ...players].join()
-    const skips = counted.get(key) ?? (await countSkips({ db, view }, lobby, players))
-    counted.set(key, skips)
-    return skips
-  }
+export function planWaits({ db, view, policy, warnOnce }: WaitPlanner): (time: ChainTime) => Promise<Duty[]> {
+  const skipsIn = createSkipCounter((lobby, players) => countSkips({ db, view }, lobby, players), warnOnce)
 
   return async (time) => {
-    const duties: Duty[] = []
-    for (const { lobby, waits } of await loadOverdue(db, time.next)) {
-      const state = { waits, skips: await skipsIn(lobby, waits), maxSkips: policy.maxSkips }
-      duties.push(...moveDuty(lobby, time, (now) => actionsForWaits(state, now)))
-    }
-    return duties
+    const plans = (await loadOverdue(db, time.next)).map(async ({ lobby, waits }) => {
+      // The count matters only between a wait's two deadlines.
+      const players = waits.filter(({ actor, forfeitAt }) => actor !== zeroAddress && forfeitAt >= time.head)
+      const skips =
+        players.length > 0
+          ? await skipsIn(
+              lobby,
+              players.map(({ actor }) => actor),
+            )
+          : undefined
+      return moveDuty(lobby, time, (now) => actionsForWaits({ waits, skips, maxSkips: policy.maxSkips }, now))
+    })
+    return (await Promise.all(plans)).flat()
   }
 }

@@ -1,0 +1,456 @@
+import { Redis } from 'ioredis'
+import pino from 'pino'
+import { decodeFunctionData, encodeAbiParameters, parseAbiParameters, zeroAddress } from 'viem'
+import { privateKeyToAccount } from 'viem/accounts'
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest'
+import { devKey } from '../devnet/devKeys.js'
+import {
+  blsRandomnessAbi,
+  bones,
+  decodeLivenessAction,
+  encodeLivenessAction,
+  lobbyPhases,
+  pvpHubAbi,
+} from '../engine/index.js'
+import { mockArtifact, startTestChain } from './support/chain.js'
+import { createTestDatabase } from './support/database.js'
+import { caughtUp, startRoles } from './support/roles.js'
+
+const redisUrl = process.env.TEST_REDIS_URL
+const [HOUR, DAY] = [3600, 86_400]
+/** A turn of the clock game, and its forfeit: far enough apart that only `passTime` reaches either. */
+const [TURN, FORFEIT] = [100, 1000]
+const addressOf = (key) => privateKeyToAccount(key).address.toLowerCase()
+const keeperKeys = ['keeper', 'second keeper', 'poor keeper'].map(devKey)
+const [keeperAddress, secondAddress, poorAddress] = keeperKeys.map(addressOf)
+
+let chain, database, indexer, keeper, games, alice, bob, carol
+let warnings = []
+/** Every mined transaction of a keeper's key, read from the chain itself. */
+const transactions = []
+let scannedBlock = 0n
+
+beforeAll(async () => {
+  ;[chain, database] = await Promise.all([startTestChain(), createTestDatabase()])
+  ;[alice, bob, carol] = chain.players
+  const clock = await chain.deployMock('ClockGame')
+  games = {
+    clock,
+    plain: await chain.deployMock('PlainLiveness', [clock]),
+    scripted: await chain.deployMock('ScriptedGame'),
+  }
+  for (const game of Object.values(games)) await chain.writeHub(chain.owner, 'setGame', game, true, zeroAddress)
+  await chain.client.setBalance({ address: secondAddress, value: 10n ** 24n })
+  scannedBlock = await chain.client.getBlockNumber()
+  indexer = await startRoles(chain, database, { roles: ['indexer'] })
+})
+
+afterEach(async () => {
+  await stopKeeper()
+  await chain.client.setAutomine(true)
+  expect((await scan()).filter(({ status }) => status !== 'success')).toEqual([])
+})
+
+afterAll(async () => {
+  await indexer?.stop()
+  await Promise.all([chain?.stop(), database?.stop()])
+})
+
+/** Starts the keeper on read models that are current, so that a test decides what it first sees. */
+async function keep(options = {}) {
+  await caughtUp(chain, database, { replay: false })
+  warnings = []
+  const log = pino({ level: 'warn' }, { write: (line) => warnings.push(JSON.parse(line).msg) })
+  keeper = await startRoles(chain, database, { roles: ['workers'], redisUrl, log, ...options })
+}
+
+async function stopKeeper() {
+  await keeper?.stop()
+  keeper = undefined
+}
+
+async function scan() {
+  for (const head = await chain.client.getBlockNumber(); scannedBlock < head; scannedBlock++) {
+    const block = await chain.client.getBlock({ blockNumber: scannedBlock + 1n, includeTransactions: true })
+    for (const { from, hash, input } of block.transactions) {
+      if (![keeperAddress, secondAddress, poorAddress].includes(from)) continue
+      const { status, logs } = await chain.client.getTransactionReceipt({ hash })
+      const { functionName, args } = decodeFunctionData({ abi: [...pvpHubAbi, ...blsRandomnessAbi], data: input })
+      const liveness = functionName === 'submitLobbyAction' ? decodeLivenessAction(args[1]) : undefined
+      const lobbyId = BigInt(logs.find(({ address }) => address === chain.hub)?.topics[1] ?? 0)
+      transactions.push({ from, status, lobbyId, call: liveness?.action ?? functionName, subject: liveness?.subject })
+    }
+  }
+  return transactions
+}
+
+const until = (read) => expect.poll(read, { interval: 20, timeout: 20_000 })
+const sentTo = async (lobbyId) => (await scan()).filter((transaction) => transaction.lobbyId === lobbyId)
+const callsTo = async (lobbyId) => (await sentTo(lobbyId)).map(({ call }) => call)
+const expectCalls = (lobbyId, calls) => until(() => callsTo(lobbyId)).toEqual(calls)
+const phaseOf = async (lobbyId) => lobbyPhases[(await chain.readHub('getLobby', lobbyId)).phase]
+const dutiesOf = (lobbyId) => database.db.selectFrom('duties').selectAll().where('lobbyId', '=', lobbyId).execute()
+const reasonsOf = async (lobbyId) => (await dutiesOf(lobbyId)).map(({ reason }) => reason).join()
+const endBackoff = () =>
+  database.db
+    .updateTable('duties')
+    .set({ retryAt: new Date(0) })
+    .where('status', '!=', 'DONE')
+    .execute()
+const cancel = (lobbyId) => chain.writeHub(alice, 'cancelLobby', lobbyId, '0x')
+const act = (from, lobbyId, data) => chain.writeHub(from, 'submitLobbyAction', lobbyId, data)
+
+async function staked(players, options = {}) {
+  const lobbyId = await chain.open(alice, { game: games.scripted, ...options })
+  for (const player of players) await chain.writeHub(player, 'enterLobby', lobbyId, 1000n, '0x')
+  return lobbyId
+}
+
+async function cancelled(players = [alice]) {
+  const lobbyId = await staked(players)
+  await cancel(lobbyId)
+  return lobbyId
+}
+
+function resolve(lobbyId, recipients) {
+  const step = ['0x', lobbyPhases.indexOf('RESOLVED'), false, recipients]
+  const data = encodeAbiParameters(parseAbiParameters('(bytes, uint8, bool, address[])'), [step])
+  return chain.writeHub(alice, 'startLobby', lobbyId, data)
+}
+
+async function startClock({ game = games.clock, actor = bob, due = TURN, forfeit = FORFEIT } = {}) {
+  const config = encodeAbiParameters(parseAbiParameters('address, uint64, uint64'), [actor, due, forfeit])
+  const lobbyId = await staked([alice, bob], { game, config })
+  await chain.writeHub(alice, 'startLobby', lobbyId, '0x')
+  return lobbyId
+}
+
+/** Whatever is due now comes before a refund that falls due later: so once that is done, nothing else was to be sent. */
+async function expectNoMoreThan(lobbyId, calls) {
+  await caughtUp(chain, database, { replay: false })
+  const later = await cancelled()
+  await until(() => dutiesOf(later)).toMatchObject([{ status: 'DONE' }])
+  expect(await callsTo(lobbyId)).toEqual(calls)
+}
+
+/** Lets one turn run out for each of these calls, which follow `before`. */
+async function expectEachTurn(lobbyId, calls, before = []) {
+  for (const index of calls.keys()) {
+    await chain.passTime(TURN + 1)
+    await expectCalls(lobbyId, [...before, ...calls.slice(0, index + 1)])
+  }
+}
+
+/** The test chain's transport, with `intercept` answering first. */
+const rpcWith = (intercept) => ({
+  ...chain.rpc,
+  request: (method, params, options) => intercept(method, params) ?? chain.rpc.request(method, params, options),
+})
+
+describe('waits', () => {
+  it('skips each player of an abandoned match twice, then waits for the forfeit and so pays the other', async () => {
+    const lobbyId = await chain.seatBones({ turnSeconds: TURN })
+    await chain.writeHub(alice, 'startLobby', lobbyId, '0x')
+    const before = await Promise.all([alice, bob].map((player) => chain.balanceOf(player)))
+    await keep()
+    const calls = ['deliver']
+    await expectCalls(lobbyId, calls)
+    for (const turn of [['SKIP', 'deliver'], ['SKIP'], ['SKIP', 'deliver'], ['SKIP']]) {
+      calls.push(...turn)
+      await chain.passTime(TURN + 1)
+      await expectCalls(lobbyId, calls)
+    }
+    await chain.passTime(TURN + 1)
+    await expectNoMoreThan(lobbyId, calls)
+    await chain.passTime(2 * TURN)
+    await expectCalls(lobbyId, [...calls, 'FORFEIT'])
+
+    const named = (await sentTo(lobbyId)).flatMap(({ subject }) => (subject ? `0x${subject.slice(26)}` : []))
+    const [loser, winner] = named[0] === alice ? [alice, bob] : [bob, alice]
+    expect(named).toEqual([loser, loser, winner, winner, loser])
+    expect((await chain.balanceOf(winner)) - before[winner === alice ? 0 : 1]).toBe(1960n)
+    expect(warnings).toEqual([])
+  })
+
+  it("counts a third party's skip with a zero subject, and starts again after the player's own move", async () => {
+    const lobbyId = await startClock()
+    await chain.passTime(TURN + 1)
+    await act(carol, lobbyId, encodeLivenessAction('SKIP'))
+    await keep()
+    await expectEachTurn(lobbyId, ['SKIP'])
+    await chain.passTime(TURN + 1)
+    await expectNoMoreThan(lobbyId, ['SKIP'])
+
+    await act(bob, lobbyId, '0x')
+    await expectEachTurn(lobbyId, ['SKIP', 'SKIP'], ['SKIP'])
+    await chain.passTime(TURN + 1)
+    await expectNoMoreThan(lobbyId, ['SKIP', 'SKIP', 'SKIP'])
+    await chain.passTime(FORFEIT)
+    await expectCalls(lobbyId, ['SKIP', 'SKIP', 'SKIP', 'FORFEIT'])
+  })
+
+  it.each([0, 3])('skips %i times if that is its setting', async (maxSkips) => {
+    const lobbyId = await startClock()
+    await keep({ policy: { maxSkips, startDelaySeconds: 10 } })
+    const skips = Array(maxSkips).fill('SKIP')
+    await expectEachTurn(lobbyId, skips)
+    await chain.passTime(TURN + 1)
+    await expectNoMoreThan(lobbyId, skips)
+    await chain.passTime(FORFEIT)
+    await expectCalls(lobbyId, [...skips, 'FORFEIT'])
+  })
+
+  it('keeps skipping a wait that has no forfeit', async () => {
+    const lobbyId = await startClock({ forfeit: 0 })
+    await keep()
+    await expectEachTurn(lobbyId, ['SKIP', 'SKIP', 'SKIP', 'SKIP'])
+    await act(bob, lobbyId, '0x')
+    await cancel(lobbyId)
+  })
+
+  it('advances a wait that nobody owes', async () => {
+    const lobbyId = await startClock({ actor: zeroAddress, forfeit: 0 })
+    await keep()
+    await expectEachTurn(lobbyId, ['ADVANCE'])
+    expect(await phaseOf(lobbyId)).toBe('RESOLVED')
+  })
+
+  it('keeps a game whose liveness view returns two plain values', async () => {
+    const lobbyId = await startClock({ game: games.plain })
+    await keep()
+    await expectEachTurn(lobbyId, ['SKIP', 'SKIP'])
+    await chain.passTime(FORFEIT + 1)
+    await expectCalls(lobbyId, ['SKIP', 'SKIP', 'FORFEIT'])
+  })
+
+  it('spends no gas on a player who moves after the skip was planned', async () => {
+    const lobbyId = await startClock()
+    await chain.passTime(TURN + 1)
+    let move
+    const rpc = rpcWith((method, params) => {
+      if (method !== 'eth_estimateGas' || !params[0].data.includes(encodeLivenessAction('SKIP').slice(2, 10))) return
+      move ??= act(bob, lobbyId, '0x')
+      return move.then(() => chain.rpc.request(method, params))
+    })
+    await keep({ rpc })
+    await until(() => dutiesOf(lobbyId)).toMatchObject([{ kind: 'skip', status: 'REFUSED', gasUsed: 0n }])
+    await expectNoMoreThan(lobbyId, [])
+    await cancel(lobbyId)
+  })
+
+  it('skips on a chain that mines only on transactions, where no block shows the deadline', async () => {
+    await keep()
+    await expectNoMoreThan(-1n, [])
+    const lobbyId = await startClock({ due: 5 })
+    const head = await chain.client.getBlockNumber()
+    await expectCalls(lobbyId, ['SKIP'])
+    expect(await chain.client.getBlockNumber()).toBe(head + 1n)
+    await cancel(lobbyId)
+  })
+
+  it('keeps the other lobbies, and still forfeits, when the provider fails a count of skips', async () => {
+    const [failing, other] = [await startClock({ game: games.plain }), await startClock()]
+    const fail = (method, params) =>
+      method === 'eth_call' && params[0].to === games.plain ? Promise.reject(new Error('No answer')) : undefined
+    await keep({ rpc: rpcWith(fail) })
+    await expectEachTurn(failing, ['SKIP'])
+    await expectCalls(other, ['SKIP'])
+    await expectEachTurn(other, ['SKIP'], ['SKIP'])
+    await expectNoMoreThan(failing, ['SKIP'])
+    await chain.passTime(FORFEIT + 1)
+    await expectCalls(failing, ['SKIP', 'FORFEIT'])
+    await expectCalls(other, ['SKIP', 'SKIP', 'FORFEIT'])
+    expect(warnings).toEqual([expect.stringContaining(games.plain)])
+  })
+})
+
+describe('payments', () => {
+  const balances = () => Promise.all([alice, bob, carol].map((player) => chain.balanceOf(player)))
+  const gainsSince = async (before) => (await balances()).map((balance, index) => balance - before[index])
+
+  it('pays every winner of a claimable lobby', async () => {
+    const lobbyId = await staked([alice, bob, carol])
+    await keep()
+    await expectNoMoreThan(lobbyId, [])
+    const before = await balances()
+    await resolve(lobbyId, [])
+    await expectCalls(lobbyId, Array(3).fill('claimWinnings'))
+    expect(await gainsSince(before)).toEqual([980n, 980n, 980n])
+  })
+
+  it('refunds every participant once, and not one who has refunded themselves', async () => {
+    const lobbyId = await cancelled([alice, bob, bob, carol])
+    const before = await balances()
+    await chain.writeHub(carol, 'claimRefund', lobbyId, carol)
+    await keep()
+    await expectCalls(lobbyId, ['claimRefund', 'claimRefund'])
+    await expectNoMoreThan(lobbyId, ['claimRefund', 'claimRefund'])
+    expect(await gainsSince(before)).toEqual([1000n, 2000n, 1000n])
+  })
+
+  it("spends nothing on a blacklisted winner's parked payout, and sends it once it can", async () => {
+    const token = await chain.deployMock('BlacklistToken')
+    const list = (listed) =>
+      chain.write(alice, token, mockArtifact('BlacklistToken').abi, 'setBlacklisted', [bob, listed])
+    await chain.writeHub(chain.owner, 'setToken', token, true)
+    await chain.equip(alice, token)
+    const lobbyId = await staked([alice], { stakeToken: token })
+    await list(true)
+    await resolve(lobbyId, [bob])
+    await keep()
+    await until(() => dutiesOf(lobbyId)).toMatchObject([{ kind: 'payout', status: 'REFUSED', gasUsed: 0n }])
+    await expectNoMoreThan(lobbyId, [])
+    await list(false)
+    await expectCalls(lobbyId, ['claimPayout'])
+    expect(await chain.balanceOf(bob, token)).toBe(980n)
+  })
+})
+
+describe('starts, randomness and cancels', () => {
+  const resign = (lobbyId) => act(alice, lobbyId, encodeLivenessAction('RESIGN'))
+
+  it('starts a full lobby after the delay, and delivers its randomness', async () => {
+    const lobbyId = await chain.seatBones()
+    await keep({ policy: { maxSkips: 2, startDelaySeconds: TURN } })
+    await expectNoMoreThan(lobbyId, [])
+    await chain.passTime(TURN)
+    await expectCalls(lobbyId, ['startLobby', 'deliver'])
+    expect(await phaseOf(lobbyId)).toBe('WAITING_PLAYER_ACTION')
+    await resign(lobbyId)
+  })
+
+  const fail = () => {
+    throw new Error('A broken engine')
+  }
+  it.each([
+    ['its engine', [bones]],
+    ['no engine', []],
+    ['an engine that throws', [{ ...bones, openings: fail }]],
+  ])('after a day, with %s, starts a full lobby and cancels and refunds an unfilled one', async (_, engines) => {
+    const [full, unfilled] = [await chain.seatBones(), await chain.seatBones({ seats: [carol] })]
+    const before = await chain.balanceOf(carol)
+    await chain.passTime(DAY)
+    await keep({ engines })
+    await expectCalls(full, ['startLobby', 'deliver'])
+    await expectCalls(unfilled, ['cancelLobby', 'claimRefund'])
+    expect(await chain.balanceOf(carol)).toBe(before + 1000n)
+    await chain.passTime(181)
+    await expectCalls(full, ['startLobby', 'deliver', 'FORFEIT'])
+  })
+
+  it('delivers randomness that is an hour late, rather than cancel', async () => {
+    const lobbyId = await chain.seatBones()
+    await chain.writeHub(alice, 'startLobby', lobbyId, '0x')
+    await chain.passTime(HOUR)
+    await keep()
+    await expectCalls(lobbyId, ['deliver'])
+    await resign(lobbyId)
+  })
+
+  it('without the randomness key, warns once as it starts, and cancels after an hour', async () => {
+    await keep({ randomnessSecret: devKey('another secret') })
+    await until(() => warnings).toEqual([expect.stringContaining('RANDOMNESS_KEY')])
+    const lobbyId = await chain.seatBones()
+    await chain.writeHub(alice, 'startLobby', lobbyId, '0x')
+    await until(() => reasonsOf(lobbyId)).toContain('does not hold the key')
+    await chain.passTime(HOUR)
+    await expectCalls(lobbyId, ['cancelLobby', 'claimRefund', 'claimRefund'])
+    expect(warnings).toHaveLength(1)
+  })
+
+  it('cancels a match with no deadline after a silent day, but not one whose deadline is still to come', async () => {
+    const [endless, slow] = [await startClock({ due: 0, forfeit: 0 }), await startClock({ due: 0, forfeit: 2 * DAY })]
+    await keep()
+    await chain.passTime(DAY - HOUR)
+    await expectNoMoreThan(endless, [])
+    await chain.passTime(HOUR)
+    await expectCalls(endless, ['cancelLobby', 'claimRefund', 'claimRefund'])
+    await chain.passTime(DAY + 1)
+    await expectCalls(slow, ['FORFEIT'])
+  })
+})
+
+describe('sending', () => {
+  /** A node whose simulations do not see its pool. */
+  const blindToPool = (method, params) =>
+    method === 'eth_estimateGas' ? chain.rpc.request(method, [params[0], 'latest']) : undefined
+  const pendingCount = async () =>
+    (await chain.client.getTransactionCount({ address: keeperAddress, blockTag: 'pending' })) -
+    (await chain.client.getTransactionCount({ address: keeperAddress }))
+
+  it('sends a duty again only once the node has dropped its first transaction', async () => {
+    const lobbyId = await cancelled()
+    await chain.client.setAutomine(false)
+    await keep({ rpc: rpcWith(blindToPool), receiptTimeoutMs: 50 })
+    await until(() => reasonsOf(lobbyId)).toContain('is still pending')
+    expect(await pendingCount()).toBe(1)
+
+    const [{ transactionHash }] = await dutiesOf(lobbyId)
+    await chain.client.dropTransaction({ hash: transactionHash })
+    await chain.client.setAutomine(true)
+    await endBackoff()
+    await expectCalls(lobbyId, ['claimRefund'])
+  })
+
+  it('stops at once with a transaction pending, and the next keeper waits for that transaction', async () => {
+    const lobbyId = await startClock({ actor: zeroAddress })
+    await chain.passTime(TURN + 1)
+    await chain.client.setAutomine(false)
+    await keep()
+    await until(pendingCount).toBe(1)
+    await stopKeeper()
+    await endBackoff()
+    await keep({ rpc: rpcWith(blindToPool) })
+    await until(() => reasonsOf(lobbyId)).toContain('is still pending')
+    expect(await pendingCount()).toBe(1)
+    await chain.client.mine({ blocks: 1 })
+    await expectCalls(lobbyId, ['ADVANCE'])
+  })
+
+  it('shares lobbies out between two keys', async () => {
+    const lobbies = [await cancelled([alice, bob]), await cancelled([alice, bob])]
+    await keep({ keys: keeperKeys.slice(0, 2) })
+    const senders = []
+    for (const lobbyId of lobbies) {
+      await expectCalls(lobbyId, ['claimRefund', 'claimRefund'])
+      senders.push(...new Set((await sentTo(lobbyId)).map(({ from }) => from)))
+    }
+    expect(senders.sort()).toEqual([keeperAddress, secondAddress].sort())
+  })
+
+  it('hands the lobbies of a key with no gas money to another key', async () => {
+    const lobbies = [await cancelled(), await cancelled()]
+    await keep({ keys: [keeperKeys[2], keeperKeys[0]] })
+    for (const lobbyId of lobbies) await expectCalls(lobbyId, ['claimRefund'])
+    expect(warnings.map((warning) => warning.toLowerCase())).toEqual([expect.stringContaining(poorAddress)])
+  })
+
+  it('warns once about a key with no gas money, and goes on when it is funded', async () => {
+    const lobbyId = await cancelled([alice, bob, carol])
+    await keep({ keys: [keeperKeys[2]] })
+    await until(async () => (await dutiesOf(lobbyId)).map(({ status }) => status)).toEqual(Array(3).fill('FAILED'))
+    await chain.client.setBalance({ address: poorAddress, value: 10n ** 24n })
+    await expectCalls(lobbyId, Array(3).fill('claimRefund'))
+    expect(warnings.map((warning) => warning.toLowerCase())).toEqual([expect.stringContaining(poorAddress)])
+  })
+
+  it.runIf(redisUrl)('loses nothing when its queue is wiped', async () => {
+    const lobbies = []
+    for (let count = 0; count < 7; count++) lobbies.push(await cancelled([alice, bob, carol]))
+    const redis = new Redis(redisUrl)
+    // The server may be shared, so only this queue's keys go.
+    const prefix = `bull:duties-${chain.chainId}-${chain.hub}`
+    try {
+      await chain.client.setAutomine(false)
+      await keep()
+      await until(pendingCount).toBe(16)
+      expect(await redis.zcard(`${prefix}:prioritized`)).toBe(5)
+      await redis.del(await redis.keys(`${prefix}:*`))
+    } finally {
+      redis.disconnect()
+    }
+    await chain.client.mine({ blocks: 1 })
+    await chain.client.setAutomine(true)
+    for (const lobbyId of lobbies) await expectCalls(lobbyId, Array(3).fill('claimRefund'))
+  })
+})
