@@ -1,0 +1,43 @@
+import { cpus } from 'node:os'
+import { Argument, Command, InvalidArgumentError } from 'commander'
+import { createResults } from './results.js'
+import { benchSync, caseNames, peerNames } from './sync/benchSync.js'
+
+const someOf =
+  (names: readonly string[]) =>
+  (text: string): string[] => {
+    const chosen = text.toLowerCase().split(/[\s,]+/)
+    if (chosen.some((name) => !names.includes(name))) throw new InvalidArgumentError(`Choose from ${names.join(', ')}.`)
+    return chosen
+  }
+
+const multipleOf =
+  (unit: number) =>
+  (text: string): number => {
+    if (Number(text) > 0 && Number(text) % unit === 0) return Number(text)
+    throw new InvalidArgumentError(`It must be a positive multiple of ${unit}.`)
+  }
+
+const program = new Command('npm run bench --')
+  .addArgument(new Argument('<name>').choices(['sync']))
+  .option('--cases <cases>', 'which cases to run', someOf(caseNames), [...caseNames])
+  .option('--only <peers>', 'which peers to run beside Potkeeper', someOf([...peerNames, 'potkeeper']), [...peerNames])
+  .option('--events <count>', 'the size of the dense case, which the others follow', multipleOf(1000), 100_000)
+  .option('--runs <count>', 'runs of each quick contestant, whose median counts', multipleOf(1), 3)
+  .option('--json', 'end with the figures, as one line of JSON')
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+  .parse()
+
+// Exiting runs the handlers that end the contestants.
+for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => process.exit(1))
+
+const { cases, only, events, runs, json } = program.opts()
+const machine = { serverUrl: process.env.BENCH_DATABASE_URL ?? '', node: process.env.BENCH_NODE ?? process.execPath }
+const results = createResults()
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}`)
+await benchSync(machine, { cases, only, events, runs }, results)
+results.table(
+  'figures',
+  Object.entries(results.figures).map(([figure, value]) => ({ figure, value })),
+)
+if (json) console.log(JSON.stringify({ figures: results.figures }))
