@@ -35,7 +35,11 @@ export function createApi({
     cors: { origin: '*', credentials: false, methods: ['GET', 'POST'] },
     multipart: false,
     landingPage: false,
-    graphiql: { title: 'Potkeeper', defaultQuery: print(parse(sampleQuery)) },
+    // Yoga's build ignores `defaultQuery`, and lets `query` win over the one in a shared link.
+    graphiql: ({ url }) => ({
+      title: 'Potkeeper',
+      ...(!new URL(url).searchParams.has('query') && { query: print(parse(sampleQuery)) }),
+    }),
     // The page is 9 MB of source, which a process that never serves it need not load.
     renderGraphiQL: async (options) => (await import('@graphql-yoga/render-graphiql')).renderGraphiQL(options),
   })
