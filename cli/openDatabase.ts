@@ -36,6 +36,7 @@ async function connectTo(context: Context, url: string, isOurs: boolean): Promis
 export async function openDatabase(context: Context): Promise<Database> {
   const { DATABASE_URL } = context.settings
   if (DATABASE_URL) return connectTo(context, DATABASE_URL, false)
+  if (!hasEmbeddedDatabase(context)) context.log.info('Creating the database, which takes a few seconds this once')
   const embedded = await startEmbeddedDatabase({ folder: inDataFolder(context, 'database') })
   context.defer(embedded.stop)
   void embedded.exited.then(context.fail)

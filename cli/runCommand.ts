@@ -47,7 +47,12 @@ export async function runCommand<Name extends SettingName = never>(command: Comm
   stop.signal.addEventListener('abort', () => setTimeout(() => process.exit(1), STOP_TIMEOUT_MS).unref())
   // npm passes on a signal that the terminal has already sent, so a second one is no order to hurry.
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(name, () => fail(command.isService ? undefined : new Error('Interrupted.')))
+    process.on(name, () => {
+      const isNews = command.isService && !stop.signal.aborted
+      fail(command.isService ? undefined : new Error('Interrupted.'))
+      // After a hang-up there is no terminal to write to.
+      if (isNews && name !== 'SIGHUP') log?.info('Stopping')
+    })
   }
   process.on('uncaughtException', fail).on('unhandledRejection', fail)
 

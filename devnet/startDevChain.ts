@@ -65,9 +65,8 @@ export async function startDevChain({
     // anvil writes the file in place, so a kill can leave half of it.
     if (!(error instanceof SetupError && error.message.includes('--state'))) throw error
     copyFileSync(state, `${state}.damaged`)
-    log.warn(
-      `${state} is damaged, and is kept as chain.json.damaged. The chain goes back to how the last run found it.`,
-    )
+    const remedy = existsSync(lastGood) ? 'goes back to how the last run found it' : 'starts afresh'
+    log.warn(`${state} is damaged, and is kept as chain.json.damaged. The chain ${remedy}.`)
     if (existsSync(lastGood)) copyFileSync(lastGood, state)
     else rmSync(state)
     return start()

@@ -70,7 +70,7 @@ function print(report: Report): void {
     ['Events', `${report.logLength} in the log, ${report.eventCount} projected, ${report.replayedCount} replayed`],
     ['Digest', report.digest ? `${report.digest}, the hub's logTail() at block ${report.ingestedBlock}` : 'none yet'],
     ['Lobbies', `${lobbies.live} live, ${lobbies.ended} ended, ${lobbies.unpaid} of those not yet paid out`],
-    ['Replay', `${report.divergences} divergences`],
+    ['Replay', `${report.divergences} ${report.divergences === 1 ? 'divergence' : 'divergences'}`],
     ['Queue', queue ? `${queue.waiting} waiting, ${queue.active} active` : 'cannot be reached'],
     ...report.keepers.map(
       ({ address, balance }) =>
