@@ -36,7 +36,13 @@ export type RpcOptions = {
   onRequest?(endpoint: string, method: string, outcome: string): void
 }
 
-type Slot = { endpoint: Endpoint; failures: number; restsUntil: number; vetting: Promise<void> | undefined }
+type Slot = {
+  endpoint: Endpoint
+  failures: number
+  restsUntil: number
+  vetting: Promise<void> | undefined
+  refusal?: string | undefined
+}
 
 export const DEFAULT_TIMEOUT_MS = 20_000
 const MAX_BACKOFF_MS = 15_000
@@ -110,8 +116,9 @@ export function createRpc({ urls, log, maxRps, timeoutMs = DEFAULT_TIMEOUT_MS, v
     const { label } = slot.endpoint
     try {
       const refusal = await vet?.((method, params) => send(slot, method, params, closed.signal))
+      if (refusal && refusal !== slot.refusal) log.warn(`Refusing ${label}: it ${refusal}`)
+      slot.refusal = refusal
       if (!refusal) return
-      log.warn(`Refusing ${label}: it ${refusal}`)
       throw new EndpointFault(label, 'refused', refusal, REFUSAL_REST_MS)
     } catch (error) {
       slot.vetting = undefined

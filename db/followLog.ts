@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import type { LogEntry } from '../engine/index.js'
 import type { Db } from './connect.js'
 import { fenced, type Lease } from './leases.js'
+import { type LobbySelection, lobbiesFrom, lobbiesIn } from './lobbySelection.js'
 import { notify } from './notifications.js'
 import { readLobbyLogs, readLogAfter } from './readLog.js'
 import type { CursorName, CursorRow } from './tables.js'
@@ -21,7 +22,7 @@ export type LogReader = {
   /** The rows for the events that follow `position`. `undefined` if they cannot be made yet. */
   advance(entries: LogEntry[], position: bigint): Promise<Change | undefined>
   /** Replaces all rows of these lobbies with those of `entries`, their whole history. It may be empty. */
-  refold(lobbyIds: bigint[], entries: LogEntry[]): Promise<Change | undefined>
+  refold(lobbies: LobbySelection, entries: LogEntry[]): Promise<Change | undefined>
   /** Makes the rows that belong to no lobby those of the log up to `position`. */
   refoldGovernance?(position: bigint): Promise<Change>
   /** Up to `limit` lobbies whose rows reflect an event after `position`. */
@@ -53,8 +54,8 @@ export async function requestRebuild(db: Db, name: CursorName): Promise<void> {
 export function followLog({ db, lease, reader, batchSize = EVENTS_PER_BATCH }: FollowOptions): () => Promise<boolean> {
   let isRebuildTurn = false
 
-  async function refold(lobbyIds: bigint[], upTo: bigint): Promise<Change | undefined> {
-    return reader.refold(lobbyIds, await readLobbyLogs(db, lobbyIds, upTo))
+  async function refold(lobbies: LobbySelection, upTo: bigint): Promise<Change | undefined> {
+    return reader.refold(lobbies, await readLobbyLogs(db, lobbies, upTo))
   }
 
   async function governance(upTo: bigint): Promise<Change[]> {
@@ -63,21 +64,18 @@ export function followLog({ db, lease, reader, batchSize = EVENTS_PER_BATCH }: F
 
   async function rewind(to: bigint): Promise<Move> {
     const lobbyIds = await reader.touchedAfter(to, LOBBIES_PER_REFOLD)
-    const change = await refold(lobbyIds, to)
+    const change = await refold(lobbiesIn(lobbyIds), to)
     if (lobbyIds.length === LOBBIES_PER_REFOLD) return { cursor: {}, changes: [change] }
     return { cursor: { position: to, rewindTo: null }, changes: [change, ...(await governance(to))] }
   }
 
   async function rebuild(from: bigint, position: bigint): Promise<Move> {
-    const lobbyIds = Array.from({ length: LOBBIES_PER_REFOLD }, (_, index) => from + BigInt(index))
-    const next = from + BigInt(LOBBIES_PER_REFOLD)
-    const change = await refold(lobbyIds, position)
-    const { last } = await db
-      .selectFrom('events')
-      .select(sql<bigint | null>`max(lobby_id)`.as('last'))
-      .executeTakeFirstOrThrow()
-    if (last !== null && next <= last) return { cursor: { refoldFrom: next }, changes: [change] }
-    return { cursor: { refoldFrom: null }, changes: [change, ...(await governance(position))] }
+    const end = from + BigInt(LOBBIES_PER_REFOLD)
+    const later = db.selectFrom('events').select('lobbyId').where('lobbyId', '>=', end).orderBy('lobbyId').limit(1)
+    // The last range has no end, so that it also clears rows of lobbies that the log never had.
+    const next = (await later.executeTakeFirst()) ? end : null
+    const change = await refold(lobbiesFrom(from, next), position)
+    return { cursor: { refoldFrom: next }, changes: [change, ...(next === null ? await governance(position) : [])] }
   }
 
   async function nextMove({ position, rewindTo, refoldFrom, version }: CursorRow): Promise<Move | undefined> {

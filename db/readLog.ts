@@ -2,6 +2,7 @@ import { type RawBuilder, sql } from 'kysely'
 import type { Hex } from 'viem'
 import { decodeHubEvent, type LogEntry } from '../engine/index.js'
 import type { Db } from './connect.js'
+import type { LobbySelection } from './lobbySelection.js'
 
 type Row = { position: bigint; block: bigint; hash: Hex; topics: Hex; data: Hex }
 
@@ -32,9 +33,8 @@ export function readLogAfter(db: Db, position: bigint, limit: number): Promise<L
 }
 
 /** The events of some lobbies, up to and including a position. */
-export async function readLobbyLogs(db: Db, lobbyIds: readonly bigint[], upTo: bigint): Promise<LogEntry[]> {
-  if (lobbyIds.length === 0) return []
-  return (await read(db, sql`lobby_id = any(${lobbyIds}::bigint[]) and position <= ${upTo}`)).entries
+export async function readLobbyLogs(db: Db, lobbies: LobbySelection, upTo: bigint): Promise<LogEntry[]> {
+  return (await read(db, sql`${lobbies('lobby_id')} and position <= ${upTo}`)).entries
 }
 
 /** The events that are about no lobby, up to and including a position. */

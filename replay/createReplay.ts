@@ -1,10 +1,10 @@
-import { sql } from 'kysely'
 import { LRUCache } from 'lru-cache'
 import type { Address } from 'viem'
 import type { HubIdentity } from '../db/bindDatabase.js'
 import { bulkInsert, runStatements } from '../db/bulkInsert.js'
 import type { Db } from '../db/connect.js'
 import type { Change, LogReader } from '../db/followLog.js'
+import { lobbiesIn } from '../db/lobbySelection.js'
 import { lobbiesBegunEarlier, readLobbyLogs } from '../db/readLog.js'
 import type { DivergenceRow, ReplayRow } from '../db/tables.js'
 import {
@@ -84,13 +84,11 @@ export function createReplay({ db, chainId, hub, engines, onStored }: ReplayOpti
     const missing = lobbyIds.filter((id) => !matches.has(id))
     if (missing.length === 0) return matches
 
-    for (const entry of (await readLobbyLogs(db, missing, position)).filter(isLobbyEntry)) {
+    for (const entry of (await readLobbyLogs(db, lobbiesIn(missing), position)).filter(isLobbyEntry)) {
       matches.set(entry.event.lobbyId, foldMatch(matches.get(entry.event.lobbyId), entry))
     }
-    const verdicts = db.selectFrom('replays').select(['lobbyId', 'status'])
-    for (const { lobbyId, status } of await verdicts
-      .where(sql<boolean>`lobby_id = any(${missing}::bigint[])`)
-      .execute()) {
+    const verdicts = db.selectFrom('replays').select(['lobbyId', 'status']).where(lobbiesIn(missing)('lobbyId'))
+    for (const { lobbyId, status } of await verdicts.execute()) {
       const match = matches.get(lobbyId)
       if (match) match.hasDiverged = status === 'DIVERGED'
     }
@@ -131,15 +129,15 @@ export function createReplay({ db, chainId, hub, engines, onStored }: ReplayOpti
     version: [CHECKS_VERSION, ...engines.map(engineBuild).sort()].join(' '),
     advance: replay,
 
-    async refold(lobbyIds, entries) {
-      for (const id of lobbyIds) cache.delete(id)
+    async refold(lobbies, entries) {
+      cache.clear()
       const change = await replay(entries, 'nothing')
       if (!change) return undefined
       return {
         ...change,
         async write(tx) {
           for (const table of ['replays', 'replayDivergences'] as const) {
-            await tx.deleteFrom(table).where(sql<boolean>`lobby_id = any(${lobbyIds}::bigint[])`).execute()
+            await tx.deleteFrom(table).where(lobbies('lobbyId')).execute()
           }
           await change.write(tx)
         },

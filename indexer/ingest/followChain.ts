@@ -6,6 +6,7 @@ import type { Heads } from '../../chain/watchHeads.js'
 import type { LogTail } from '../../engine/index.js'
 import { SetupError } from '../../engine/setupError.js'
 import { catchUp, type Stretch } from './catchUp.js'
+import { checkRecentHashes } from './checkRecentHashes.js'
 import type { LogPages } from './rpcLogs.js'
 
 /** Our log may hold what the chain does not. `findFork` decides how much, if any. */
@@ -29,6 +30,9 @@ export type Follower = {
   signal: AbortSignal
 }
 
+/** A node that has stopped looks like a quiet chain, so after this long with one head the next endpoint is asked. */
+const STUCK_PATIENCES = 4
+
 async function firstBlock({ rpc, hub, startBlock }: Follower, head: Head): Promise<bigint> {
   const deployedAt = await readHub(rpc, { hub, at: head.hash }, 'startBlock')
   if (startBlock !== undefined && startBlock > deployedAt) {
@@ -48,6 +52,7 @@ export async function* followChain(
   const { rpc, heads, pages, hub, patienceMs, onHead, signal } = follower
   let { cursor, tail } = start
   let shorterSince: number | undefined
+  let movedAt = Date.now()
 
   async function checkShorter(head: Head): Promise<void> {
     shorterSince ??= Date.now()
@@ -67,8 +72,13 @@ export async function* followChain(
     shorterSince = undefined
     if (head.hash === cursor?.hash) {
       await onHead(head, 'current')
+      if (rpc.endpointCount > 1 && Date.now() - movedAt > STUCK_PATIENCES * patienceMs) {
+        rpc.distrust()
+        movedAt = Date.now()
+      }
       continue
     }
+    movedAt = Date.now()
     if (cursor && head.parentHash !== cursor.hash) {
       const isReplaced = head.number <= cursor.number + 1n || (await getBlock(rpc, cursor.number)).hash !== cursor.hash
       if (isReplaced) throw new Forked(head)
@@ -77,8 +87,11 @@ export async function* followChain(
     const to = await readLogTail(rpc, hub, head.hash)
     const fromBlock = cursor ? cursor.number + 1n : await firstBlock(follower, head)
     if (fromBlock < head.number) await onHead(head, 'behind')
+    const isFollowing = cursor !== undefined
     const range = { fromBlock, toBlock: head.number }
     for await (const stretch of catchUp({ from: tail, to, head, pages: pages(range, to.count - tail.count, signal) })) {
+      // A first sync reads history, where a header for each block would be most of its calls.
+      if (isFollowing) await checkRecentHashes(rpc, head, stretch.logs)
       yield { ...stretch, head }
       cursor = stretch.through
       tail = stretch.tail

@@ -24,6 +24,7 @@ export type IngestOptions = HubIdentity & {
   lease: Lease
   rpc: Rpc
   heads: Heads
+  gatewayUrl?: string | undefined
   startBlock?: bigint | undefined
   patienceMs?: number | undefined
   onIncident?(kind: 'reorg' | 'broken_log' | 'fault'): void
@@ -40,7 +41,10 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
   const { db, lease, rpc, heads, chainId, hub, startBlock, patienceMs = PATIENCE_MS, onIncident, log } = options
   const squid = createSquid(options.databaseUrl, log)
   const progress = createProgress(db, lease)
-  const { pages, sizer } = rpcLogs(rpc, hub)
+  const { pages: rpcPages, sizer } = rpcLogs(rpc, hub)
+  const url = options.gatewayUrl
+  const gateway = url ? (await import('./gatewayLogs.js')).gatewayLogs({ url, hub, rpcPages, log }) : undefined
+  const pages = gateway?.pages ?? rpcPages
   let failures = 0
   let warnedAt = 0
 
@@ -90,6 +94,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     const isBroken = error instanceof BrokenLog
     if (isBroken || error instanceof Forked) rpc.distrust()
     if (error instanceof Forked) return recover({ checkDigests: false })
+    if (isBroken) gateway?.distrust()
     onIncident?.(isBroken ? 'broken_log' : 'fault')
     log.debug({ err: error }, 'Ingest failed')
     if (failures < FAILURES_BEFORE_ALARM) return

@@ -1,7 +1,7 @@
-import { sql } from 'kysely'
 import { runStatements } from '../../db/bulkInsert.js'
 import type { Db } from '../../db/connect.js'
 import type { LogReader } from '../../db/followLog.js'
+import { lobbiesIn } from '../../db/lobbySelection.js'
 import { lobbiesBegunEarlier, readGovernanceLog } from '../../db/readLog.js'
 import { foldBatch } from './foldBatch.js'
 
@@ -27,22 +27,23 @@ export function createProjection(db: Db): LogReader {
 
     async advance(entries) {
       const ids = lobbiesBegunEarlier(entries)
-      const lobbies = db.selectFrom('lobbies').selectAll().where(sql<boolean>`id = any(${ids}::bigint[])`)
+      const lobbies = db.selectFrom('lobbies').selectAll().where(lobbiesIn(ids)('id'))
       const statements = foldBatch(ids.length > 0 ? await lobbies.execute() : [], entries)
       return { write: (tx) => runStatements(tx, statements) }
     },
 
-    async refold(lobbyIds, entries) {
+    async refold(lobbies, entries) {
       const statements = foldBatch([], entries)
-      const opened = new Set(entries.map(({ event }) => event.name === 'LobbyOpened' && event.lobbyId))
-      const gone = lobbyIds.filter((id) => !opened.has(id))
+      const kept = lobbiesIn(entries.flatMap(({ event }) => (event.name === 'LobbyOpened' ? [event.lobbyId] : [])))
       return {
         async write(tx) {
-          for (const table of tablesOfLobby) {
-            await tx.deleteFrom(table).where(sql<boolean>`lobby_id = any(${lobbyIds}::bigint[])`).execute()
-          }
-          await tx.deleteFrom('lobbies').where(sql<boolean>`id = any(${gone}::bigint[])`).execute()
-          await tx.deleteFrom('observations').where(sql<boolean>`lobby_id = any(${gone}::bigint[])`).execute()
+          await tx.deleteFrom('lobbies').where(lobbies('id')).execute()
+          for (const table of tablesOfLobby) await tx.deleteFrom(table).where(lobbies('lobbyId')).execute()
+          await tx
+            .deleteFrom('observations')
+            .where(lobbies('lobbyId'))
+            .where(({ not }) => not(kept('lobbyId')))
+            .execute()
           await runStatements(tx, statements)
         },
       }
