@@ -1,5 +1,6 @@
 import { statSync, writeFileSync } from 'node:fs'
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { sql } from 'kysely'
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest'
 import { abi, seatPlayers } from './outside/seatPlayers.js'
 import { startPlainAnvil } from './outside/startPlainAnvil.js'
 import { createCli, graphql } from './support/cli.js'
@@ -27,6 +28,15 @@ describe('deploy, then run', () => {
     database = await createTestDatabase({ migrated: false })
   })
   afterAll(() => database?.stop())
+  // Emptying a database is far quicker than making one.
+  beforeEach(async () => {
+    const { db } = database
+    const { rows } = await sql`select nspname from pg_namespace where nspname !~ '^(pg_|information_schema)'`.execute(
+      db,
+    )
+    for (const { nspname } of rows) await db.schema.dropSchema(nspname).cascade().execute()
+    await db.schema.createSchema('public').execute()
+  })
 
   it('keeps a match moving with the printed settings, when both have the keeper key', async () => {
     const { anvil, cli, deploy } = await setUp()
@@ -43,7 +53,7 @@ describe('deploy, then run', () => {
   it('only watches without a key, and delivers randomness with a keeper key that deploy never saw', async () => {
     const { anvil, cli, deploy } = await setUp()
     const printed = await deploy(['--dev-token', '--data-dir', 'my keys #1'])
-    writeFileSync(cli.path('.env'), printed)
+    writeFileSync(cli.path('.env'), `${printed}DATABASE_URL=${database.url}`)
     expect(statSync(cli.path('my keys #1', 'randomness.key')).mode & 0o777).toBe(0o600)
     const [hub, bones, token] = ['HUB_ADDRESS=', 'bones: ', 'token: '].map(
       (label) => new RegExp(`${label}(\\w+)`).exec(printed)[1],
