@@ -48,6 +48,8 @@ export const DEFAULT_TIMEOUT_MS = 20_000
 const MAX_BACKOFF_MS = 15_000
 const REFUSAL_REST_MS = 5000
 
+const alwaysAnswered = /^eth_(chainId|blockNumber|call|estimateGas|gasPrice|get(Balance|Code|Logs|TransactionCount))$/
+
 export const isSocketUrl = (url: string): boolean => /^wss?:/i.test(url)
 
 /** Spaces calls evenly, so that no second holds more than `perSecond`. */
@@ -100,6 +102,9 @@ export function createRpc({ urls, log, maxRps, timeoutMs = DEFAULT_TIMEOUT_MS, v
     await pace(signal)
     try {
       const result = await endpoint.send(method, params, signal)
+      if (result === null && alwaysAnswered.test(method)) {
+        throw new EndpointFault(endpoint.label, 'unavailable', `answered ${method} with null`)
+      }
       onRequest?.(endpoint.label, method, 'ok')
       return result
     } catch (error) {

@@ -101,4 +101,22 @@ command('migrate', "Apply the database's migrations, as `run` does at its start"
     }),
   )
 
+command('audit', "Compare every lobby and each token's balance with the hub's own views, at one block")
+  .option(...jsonFlag)
+  .action((flags) =>
+    runCommand({
+      overrides: overridesOf(flags),
+      run: async (context) => (await import('./commands/audit.js')).audit(context, flags),
+    }),
+  )
+
+command('rebuild', 'Refold the read models from the stored log, in place, while everything else runs on')
+  .option(...jsonFlag)
+  .action((flags) =>
+    runCommand({
+      overrides: overridesOf(flags),
+      run: async (context) => (await import('./commands/rebuild.js')).rebuild(context, flags),
+    }),
+  )
+
 await program.parseAsync()

@@ -18,6 +18,7 @@ const schema = z.object({
   RPC_MAX_RPS: integer(1, 100_000).optional(),
   RPC_TIMEOUT_MS: integer(100, 600_000).default(DEFAULT_TIMEOUT_MS),
   POLL_INTERVAL_MS: integer(10, 20_000).default(500),
+  SQD_GATEWAY: url('http', 'https').optional(),
   DATABASE_URL: url('postgres', 'postgresql').optional(),
   REDIS_URL: url('redis', 'rediss').optional(),
   DATA_DIR: z.string().default('.potkeeper'),
@@ -40,6 +41,7 @@ export type SettingsWith<Name extends SettingName> = Settings & { [Key in Name]-
 /** Each may also be given as `<NAME>_FILE`, the path of a file that holds it. */
 const secrets: readonly SettingName[] = [
   'RPC_URL',
+  'SQD_GATEWAY',
   'DATABASE_URL',
   'REDIS_URL',
   'KEEPER_PRIVATE_KEY',

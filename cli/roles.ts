@@ -4,7 +4,8 @@ import { vetFor } from '../chain/hubViews.js'
 import type { HubIdentity } from '../db/bindDatabase.js'
 import { lead, type Term } from '../db/leases.js'
 import type { Listener } from '../db/notifications.js'
-import type { Task } from '../db/runTogether.js'
+import { runTogether, type Task } from '../db/runTogether.js'
+import { watchBalances } from '../replay/audit/watchBalances.js'
 import type { Metrics } from './createMetrics.js'
 import type { Config } from './loadConfig.js'
 import type { Database } from './openDatabase.js'
@@ -42,11 +43,13 @@ export function backgroundRoles(wiring: Wiring, identity: HubIdentity, roles: re
         ...shared,
         rpcUrls: settings.RPC_URL ?? [],
         pollMs: settings.POLL_INTERVAL_MS,
+        gatewayUrl: settings.SQD_GATEWAY,
         startBlock: settings.START_BLOCK,
         finalityBlocks: settings.FINALITY_BLOCKS,
         onIncident: (kind: string) => metrics.incidents.inc({ kind }),
       }
-      return (lease, signal) => runIndexer({ ...options, lease }, signal)
+      const watch: Task = (signal) => watchBalances({ ...shared, onChecked: metrics.showBalances }, signal)
+      return (lease, signal) => runTogether(signal, [(signal) => runIndexer({ ...options, lease }, signal), watch])
     },
     async replay() {
       const { runReplay } = await import('../replay/runReplay.js')

@@ -26,12 +26,12 @@ export function runReplay(options: ReplayRole, signal: AbortSignal): Promise<voi
     ...options,
     onStored({ matches, verdicts, divergences }) {
       if (divergences.length > MAX_LINES_PER_BATCH) log.warn(`The replay found ${divergences.length} divergences`)
-      else for (const row of divergences) log.warn({ lobbyId: row.lobbyId }, describe(row))
+      else for (const row of divergences) log.warn({ lobbyId: String(row.lobbyId) }, describe(row))
       if (matches.length > MAX_LINES_PER_BATCH) return
       matches.forEach(({ header: { id, phase, held, step } }, index) => {
         const isOver = (phase === 'RESOLVED' || phase === 'CANCELLED') && held === 0n
         if (!isOver || verdicts[index]?.status !== 'VERIFIED') return
-        log.info({ lobbyId: id }, `Lobby ${id}: verified to its end, ${step} steps`)
+        log.info({ lobbyId: String(id) }, `Lobby ${id}: verified to its end, ${step} steps`)
       })
     },
   })

@@ -103,6 +103,7 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
     KEEPER_PRIVATE_KEY: [keeperKey],
     RANDOMNESS_KEY: undefined,
     START_BLOCK: undefined,
+    SQD_GATEWAY: undefined,
     RPC_MAX_RPS: undefined,
   }
   const context = { ...given, settings }

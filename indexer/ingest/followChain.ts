@@ -48,7 +48,7 @@ async function firstBlock({ rpc, hub, startBlock }: Follower, head: Head): Promi
 export async function* followChain(
   follower: Follower,
   start: { cursor: BlockRef | undefined; tail: LogTail },
-): AsyncIterable<Stretch & { head: Head }> {
+): AsyncIterable<Stretch & { head: Head; target: LogTail }> {
   const { rpc, heads, pages, hub, patienceMs, onHead, signal } = follower
   let { cursor, tail } = start
   let shorterSince: number | undefined
@@ -92,7 +92,7 @@ export async function* followChain(
     for await (const stretch of catchUp({ from: tail, to, head, pages: pages(range, to.count - tail.count, signal) })) {
       // A first sync reads history, where a header for each block would be most of its calls.
       if (isFollowing) await checkRecentHashes(rpc, head, stretch.logs)
-      yield { ...stretch, head }
+      yield { ...stretch, head, target: to }
       cursor = stretch.through
       tail = stretch.tail
     }

@@ -43,7 +43,11 @@ export function rpcLogs(rpc: Rpc, hub: Address): RpcLogs {
       sizer.served(width, logs.length)
       return { logs, toBlock }
     } catch (error) {
-      if (!mayBeTooLarge(error)) throw error
+      if (!mayBeTooLarge(error)) {
+        // It has failed on every try just after a head was served, so this too may be a limit in disguise.
+        if (error instanceof EndpointFault) sizer.refused(width)
+        throw error
+      }
       if (width === 1n) return { logs: await fetchBlock(fromBlock, error, signal), toBlock }
       sizer.refused(width)
       return fetchStart({ fromBlock, toBlock: fromBlock + sizer.width(width / 2n) - 1n }, signal)

@@ -6,6 +6,7 @@ import type { HubIdentity } from '../../db/bindDatabase.js'
 import type { Db } from '../../db/connect.js'
 import type { Lease } from '../../db/leases.js'
 import { backOff } from '../../db/runLoop.js'
+import { showProgress } from '../../db/showProgress.js'
 import { emptyTail, type LogTail } from '../../engine/index.js'
 import { describeError } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
@@ -45,6 +46,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
   const url = options.gatewayUrl
   const gateway = url ? (await import('./gatewayLogs.js')).gatewayLogs({ url, hub, rpcPages, log }) : undefined
   const pages = gateway?.pages ?? rpcPages
+  const showSync = showProgress(log, 'Syncing', 'events')
   let failures = 0
   let warnedAt = 0
 
@@ -72,6 +74,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     for await (const stretch of followChain(follower, { cursor, tail: await storedTail() })) {
       yield storeStretch(stretch, { hub, head: stretch.head, lease })
       recovered()
+      showSync(Number(stretch.tail.count), Number(stretch.target.count))
     }
   }
 

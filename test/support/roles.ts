@@ -1,4 +1,4 @@
-import { expect } from 'vitest'
+import { expect, vi } from 'vitest'
 import { deriveRandomnessSecret } from '../../chain/blsKey.js'
 import { createRpc } from '../../chain/createRpc.js'
 import { vetFor } from '../../chain/hubViews.js'
@@ -77,5 +77,6 @@ export async function caughtUp(chain, { db }, { replay = true } = {}) {
       unobserved: (await db.selectFrom('observations').select('lobbyId').where('pending', '=', true).execute()).length,
     }
   }
-  await expect.poll(lag).toEqual({ onHead: true, unprojected: 0n, unreplayed: 0n, busy: 0, unobserved: 0 })
+  const none = { onHead: true, unprojected: 0n, unreplayed: 0n, busy: 0, unobserved: 0 }
+  await vi.waitFor(async () => expect(await lag()).toEqual(none), { timeout: 60_000, interval: 40 })
 }

@@ -1,0 +1,39 @@
+import { showProgress } from '../../db/showProgress.js'
+import { printable } from '../../engine/printable.js'
+import { SetupError } from '../../engine/setupError.js'
+import { type AuditReport, audit as runAudit } from '../../replay/audit/audit.js'
+import { findInstallation } from '../findInstallation.js'
+import { printJson } from '../printReport.js'
+import { connectChain } from '../roles.js'
+import type { Context } from '../runCommand.js'
+
+function print({ block, blockHash, lobbies, balances, findings, findingCount }: AuditReport): void {
+  const show = (value: unknown): string => printable(JSON.stringify(value), 200)
+  console.log(`Compared ${lobbies} lobbies with the hub at block ${block} (${blockHash}).`)
+  for (const { token, balance, toPlayers, fees, surplus } of balances) {
+    const extra = surplus !== null && surplus > 0n ? `, so ${surplus} was sent to it directly` : ''
+    console.log(`token ${token}: the hub holds ${balance ?? 'an unknown amount'} and owes ${toPlayers + fees}${extra}`)
+  }
+  for (const { subject, field, indexed, chain } of findings) {
+    console.log(`${subject}: ${field} is ${show(indexed)} in the read models, and ${show(chain)} on chain`)
+  }
+  if (findingCount === 0) console.log('No difference.')
+}
+
+export async function audit(given: Context, { json }: { json?: boolean }): Promise<void> {
+  const { context, database, identity } = await findInstallation(given)
+  if (!context.settings.RPC_URL)
+    throw new SetupError('RPC_URL is not set. An audit reads the hub, so it needs the chain.')
+  const report = await runAudit({
+    db: database.db,
+    rpc: connectChain(context, identity),
+    hub: identity.hub,
+    onProgress: showProgress(context.log, 'Auditing', 'lobbies'),
+  })
+  if (json) printJson({ ok: report.findingCount === 0, ...report })
+  else print(report)
+  if (report.findingCount === 0) return
+  context.fail(
+    `The audit found ${report.findingCount} differences. If the log is whole, \`potkeeper rebuild\` mends the read models.`,
+  )
+}

@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { sql } from 'kysely'
+import type { Logger } from 'pino'
+import type { Db } from '../../db/connect.js'
+import { followLog, requestRebuild } from '../../db/followLog.js'
+import { holdLease, tryLease } from '../../db/leases.js'
+import { showProgress } from '../../db/showProgress.js'
+import { createProjection } from './createProjection.js'
+
+export type Rebuild = { db: Db; leaseSeconds: number; log: Logger }
+
+const POLL_MS = 50
+
+/**
+ * Refolds every lobby, and returns how many there are. A running indexer does the work, between new events; with
+ * none, this takes its place meanwhile. If it is cut short, the next indexer finishes it.
+ */
+export async function rebuildProjection({ db, leaseSeconds, log }: Rebuild, signal: AbortSignal): Promise<number> {
+  const { lobbies } = await db
+    .selectFrom('events')
+    .select(sql<number>`coalesce(max(lobby_id), 0)::int`.as('lobbies'))
+    .executeTakeFirstOrThrow()
+  const progress = showProgress(log, 'Rebuilding', 'lobbies')
+  const role = { db, role: 'indexer', seconds: leaseSeconds, log }
+
+  async function isDone(): Promise<boolean> {
+    const { refoldFrom } = await db
+      .selectFrom('cursors')
+      .select('refoldFrom')
+      .where('name', '=', 'projection')
+      .executeTakeFirstOrThrow()
+    if (refoldFrom !== null) progress(Number(refoldFrom) - 1, lobbies)
+    return refoldFrom === null
+  }
+
+  await requestRebuild(db, 'projection')
+  while (!(await isDone())) {
+    const lease = await tryLease(role)
+    if (lease) {
+      const step = followLog({ db, lease, reader: createProjection(db) })
+      await holdLease(role, lease, signal, async (_, term) => {
+        while (!term.aborted && !(await isDone())) await step()
+      })
+    }
+    await sleep(lease ? 0 : POLL_MS, undefined, { signal })
+  }
+  return lobbies
+}
