@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 
-const main = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
+const builtMain = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
 const WAIT_MS = 120_000
 
 /** A port that was free a moment ago. */
@@ -27,7 +27,7 @@ export async function graphql(url, query) {
   return data
 }
 
-function spawnCli(cwd, args, env) {
+function spawnCli(main, cwd, args, env) {
   const child = spawn(process.execPath, [main, ...args], { cwd, env: { PATH: process.env.PATH, PORT: '0', ...env } })
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr']) {
@@ -76,11 +76,11 @@ function spawnCli(cwd, args, env) {
  * const url = await cli.start(['run'], { RPC_URL, HUB_ADDRESS }).url()
  * await cli.close()
  */
-export function createCli(base = {}) {
+export function createCli(base = {}, main = builtMain) {
   const cwd = mkdtempSync(join(tmpdir(), 'potkeeper-'))
   const started = []
   function start(args, env = {}) {
-    started.push(spawnCli(cwd, args, { ...base, ...env }))
+    started.push(spawnCli(main, cwd, args, { ...base, ...env }))
     return started.at(-1)
   }
   const path = (...names) => join(cwd, ...names)

@@ -61,7 +61,7 @@ export async function startRoles(chain, database, { roles = ['indexer', 'replay'
 }
 
 /** Until the log, the read models, the observations and the replay have all reached the chain's present head. */
-export async function caughtUp(chain, { db }, { replay = true } = {}) {
+export async function caughtUp(chain, { db }, { replay = true, timeout = 60_000 } = {}) {
   async function lag() {
     const [head, [count]] = await Promise.all([chain.client.getBlock(), chain.readHub('logTail')])
     const { headHash } = await db.selectFrom('chain').select('headHash').executeTakeFirstOrThrow()
@@ -78,5 +78,5 @@ export async function caughtUp(chain, { db }, { replay = true } = {}) {
     }
   }
   const none = { onHead: true, unprojected: 0n, unreplayed: 0n, busy: 0, unobserved: 0 }
-  await vi.waitFor(async () => expect(await lag()).toEqual(none), { timeout: 60_000, interval: 40 })
+  await vi.waitFor(async () => expect(await lag()).toEqual(none), { timeout, interval: 40 })
 }
