@@ -20,6 +20,13 @@ function print({ block, blockHash, lobbies, balances, findings, findingCount }: 
   if (findingCount === 0) console.log('No difference.')
 }
 
+function advice({ findings, findingCount }: AuditReport): string {
+  const about = (start: string): number => findings.filter(({ subject }) => subject.startsWith(start)).length
+  if (about('log') > 0) return 'The stored log is not the hub’s, which no rebuild mends. Let the indexer run.'
+  if (about('token') === findingCount) return 'Every lobby agrees with the hub, so the hub holds less than it owes.'
+  return '`potkeeper rebuild` mends the read models.'
+}
+
 export async function audit(given: Context, { json }: { json?: boolean }): Promise<void> {
   const { context, database, identity } = await findInstallation(given)
   if (!context.settings.RPC_URL)
@@ -33,7 +40,6 @@ export async function audit(given: Context, { json }: { json?: boolean }): Promi
   if (json) printJson({ ok: report.findingCount === 0, ...report })
   else print(report)
   if (report.findingCount === 0) return
-  context.fail(
-    `The audit found ${report.findingCount} differences. If the log is whole, \`potkeeper rebuild\` mends the read models.`,
-  )
+  const count = `${report.findingCount} ${report.findingCount === 1 ? 'difference' : 'differences'}`
+  context.fail(`The audit found ${count}. ${advice(report)}`)
 }

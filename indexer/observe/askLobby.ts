@@ -1,9 +1,9 @@
 import pLimit from 'p-limit'
-import { type Address, decodeFunctionResult, encodeFunctionData, zeroAddress } from 'viem'
+import { type Address, decodeFunctionResult, encodeFunctionData, type Hex, zeroAddress } from 'viem'
 import type { View } from '../../chain/callView.js'
 import { readWaits } from '../../chain/readWaits.js'
 import type { ClaimQuoteRow, WaitRow } from '../../db/tables.js'
-import { type LobbyHeader, padAddress, pvpHubAbi } from '../../engine/index.js'
+import { type LobbyHeader, pvpHubAbi } from '../../engine/index.js'
 import { decodeOrNot } from './askContracts.js'
 
 export type Answer = { waits: WaitRow[]; quotes: ClaimQuoteRow[]; problem: string | null }
@@ -25,16 +25,14 @@ export async function askWaits(view: View, lobby: LobbyHeader): Promise<Answer> 
   return { ...nothingToWaitFor, waits }
 }
 
-/** By convention a claim id is its claimant's address, so each candidate's is tried. */
-export async function askQuotes(view: View, hub: Address, lobbyId: bigint, candidates: Address[]): Promise<Answer> {
+/** The claims that the game quotes among these ids. */
+export async function askQuotes(view: View, hub: Address, lobbyId: bigint, claimIds: Hex[]): Promise<ClaimQuoteRow[]> {
   const call = { abi: pvpHubAbi, functionName: 'getClaim' } as const
-  const answers = await pLimit(4).map([...new Set(candidates.map(padAddress))], async (claimId) => {
+  const answers = await pLimit(4).map(claimIds, async (claimId) => {
     const result = await view(hub, encodeFunctionData({ ...call, args: [lobbyId, claimId, '0x'] }))
     const quote = decodeOrNot(result, (data) => decodeFunctionResult({ ...call, data }))
     if (!quote?.valid || quote.amount === 0n || quote.recipient === zeroAddress) return []
     return [{ lobbyId, claimId, recipient: quote.recipient.toLowerCase() as Address, amount: quote.amount }]
   })
-  const quotes = answers.flat()
-  const problem = quotes.length > 0 ? null : 'The game quotes no claim for any recipient or participant.'
-  return { waits: [], quotes, problem }
+  return answers.flat()
 }

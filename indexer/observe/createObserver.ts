@@ -1,5 +1,9 @@
+import { createQuoter } from './createQuoter.js'
 import { observeListings } from './observeListings.js'
 import { type LobbyObserver, observeLobbies } from './observeLobbies.js'
+
+/** One walk through the pending lobbies, in order of id. */
+type Pass = { afterId: bigint; hasMore: boolean; failure: unknown }
 
 /** With more than this left to index, a lobby's state is history, and not worth a call. */
 const MAX_BACKLOG_EVENTS = 1000n
@@ -7,9 +11,10 @@ const MAX_BACKLOG_BLOCKS = 100n
 
 /** Returns the step of the indexer's third stage, which writes down what only a call can tell. */
 export function createObserver(observer: LobbyObserver): () => Promise<boolean> {
-  const { db, lease, rpc } = observer
-  let afterId = 0n
-  let passFailure: unknown
+  const { db, lease, rpc, hub } = observer
+  const quoter = createQuoter(db, hub)
+  const newPass = (): Pass => ({ afterId: 0n, hasMore: false, failure: undefined })
+  let pass = newPass()
 
   return async () => {
     const { headBlock, ingestedBlock, logLength, position } = await db
@@ -18,17 +23,25 @@ export function createObserver(observer: LobbyObserver): () => Promise<boolean> 
       .where('name', '=', 'projection')
       .executeTakeFirstOrThrow()
     if (headBlock === null || ingestedBlock === null) return false
-    if (await observeListings(db, lease, rpc)) return true
-    if (logLength - position > MAX_BACKLOG_EVENTS || headBlock - ingestedBlock > MAX_BACKLOG_BLOCKS) return false
+    const listings = await observeListings(db, lease, rpc)
+    if (listings.hasMore) return true
+    if (logLength - position > MAX_BACKLOG_EVENTS || headBlock - ingestedBlock > MAX_BACKLOG_BLOCKS) {
+      if (listings.failure) throw listings.failure
+      return false
+    }
 
-    const { lastId, failure } = await observeLobbies(observer, afterId)
-    afterId = lastId ?? 0n
-    passFailure ??= failure
-    if (lastId !== undefined) return true
+    const lobbies = await observeLobbies(observer, quoter, pass.afterId)
+    const hasMore = pass.hasMore || lobbies.hasMore
+    const failure = pass.failure ?? listings.failure ?? lobbies.failure
+    if (lobbies.lastId !== undefined) {
+      pass = { afterId: lobbies.lastId, hasMore, failure }
+      return true
+    }
+    pass = newPass()
+    if (hasMore) return true
     // A failure waits for the end of the pass, so that its backoff delays no other lobby.
-    const thrown = passFailure
-    passFailure = undefined
-    if (thrown) throw thrown
+    if (failure) throw failure
+    quoter.forget()
     return false
   }
 }

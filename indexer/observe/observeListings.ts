@@ -11,8 +11,8 @@ type Unobserved = { kind: 'GAME' | 'TOKEN'; address: Address; position: bigint; 
 
 const LISTINGS_PER_STEP = 16
 
-/** Asks newly listed games and tokens what they are. Says whether there were any. */
-export async function observeListings(db: Db, lease: Lease, rpc: Rpc): Promise<boolean> {
+/** Asks newly listed games and tokens what they are. One for which the provider fails holds up no other. */
+export async function observeListings(db: Db, lease: Lease, rpc: Rpc): Promise<{ hasMore: boolean; failure: unknown }> {
   const { rows } = await sql<Unobserved>`
     select kind, address, position, data, (select head_hash from chain)
     from (select kind, address, min(position) as position from listings where allowed group by kind, address) listed
@@ -22,7 +22,7 @@ export async function observeListings(db: Db, lease: Lease, rpc: Rpc): Promise<b
       else not exists (select from tokens where tokens.address = listed.address) end
     limit ${LISTINGS_PER_STEP}`.execute(db)
 
-  await Promise.all(
+  const results = await Promise.allSettled(
     rows.map(async ({ kind, address, position, data, headHash }) => {
       const view = viewAt(rpc, headHash)
       const table = kind === 'GAME' ? 'games' : 'tokens'
@@ -39,5 +39,8 @@ export async function observeListings(db: Db, lease: Lease, rpc: Rpc): Promise<b
       })
     }),
   )
-  return rows.length > 0
+  return {
+    hasMore: results.some(({ status }) => status === 'fulfilled'),
+    failure: results.find((result) => result.status === 'rejected')?.reason,
+  }
 }

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import pLimit from 'p-limit'
 import type { Address, Hex } from 'viem'
-import { viewAt } from '../../chain/callView.js'
+import { type View, viewAt } from '../../chain/callView.js'
 import type { Rpc } from '../../chain/createRpc.js'
 import { bulkInsert, runStatements } from '../../db/bulkInsert.js'
 import type { Db } from '../../db/connect.js'
@@ -9,7 +9,8 @@ import { fenced, type Lease } from '../../db/leases.js'
 import { notify } from '../../db/notifications.js'
 import type { ClaimQuoteRow, WaitRow } from '../../db/tables.js'
 import type { LobbyHeader } from '../../engine/index.js'
-import { type Answer, askQuotes, askWaits, nothingToWaitFor } from './askLobby.js'
+import { type Answer, askWaits, nothingToWaitFor } from './askLobby.js'
+import type { Quoter } from './createQuoter.js'
 
 export type LobbyObserver = { db: Db; lease: Lease; rpc: Rpc; hub: Address }
 
@@ -34,13 +35,6 @@ const insertQuotes = bulkInsert<ClaimQuoteRow>('claim_quotes', {
   recipient: 'text',
   amount: 'numeric',
 })
-
-async function claimants(db: Db, { id, step }: LobbyHeader): Promise<Address[]> {
-  const { rows } = await sql<{ address: Address }>`
-    select unnest(recipients) as address from steps where lobby_id = ${id} and step = ${step}
-    union all select address::text from participants where lobby_id = ${id}`.execute(db)
-  return rows.map(({ address }) => address)
-}
 
 /** An answer is stored only if its lobby is still in the state that it is about. */
 function store({ db, lease }: LobbyObserver, answered: readonly Answered[]): Promise<void> {
@@ -72,13 +66,14 @@ function store({ db, lease }: LobbyObserver, answered: readonly Answered[]): Pro
 
 /**
  * Asks the games about the next pending lobbies after `afterId`, and returns the last id that it came to, if any.
- * A lobby for which the provider fails stays pending, and holds up no other.
+ * A lobby for which the provider fails stays pending, and holds up no other. `hasMore`: one needs another turn.
  */
 export async function observeLobbies(
   observer: LobbyObserver,
+  quoter: Quoter,
   afterId: bigint,
-): Promise<{ lastId: bigint | undefined; failure: unknown }> {
-  const { db, rpc, hub } = observer
+): Promise<{ lastId: bigint | undefined; hasMore: boolean; failure: unknown }> {
+  const { db, rpc } = observer
   const lobbies = await db
     .selectFrom('observations')
     .innerJoin('lobbies', 'lobbies.id', 'observations.lobbyId')
@@ -94,19 +89,24 @@ export async function observeLobbies(
     .limit(LOBBIES_PER_STEP)
     .execute()
 
+  async function ask(view: View, lobby: (typeof lobbies)[number]): Promise<Answer | undefined> {
+    if (lobby.phase === 'RESOLVED') return quoter.quote(view, lobby)
+    return lobby.hasLiveness ? askWaits(view, lobby) : nothingToWaitFor
+  }
+
   let failure: unknown
+  let hasMore = false
   const answered: Answered[] = []
   await pLimit(LOBBIES_AT_ONCE).map(lobbies, async (lobby) => {
     const view = viewAt(rpc, lobby.headHash)
     try {
-      const answer = await (lobby.phase === 'RESOLVED'
-        ? askQuotes(view, hub, lobby.id, await claimants(db, lobby))
-        : lobby.hasLiveness && askWaits(view, lobby))
-      answered.push({ lobby, answer: answer || nothingToWaitFor })
+      const answer = await ask(view, lobby)
+      if (answer) answered.push({ lobby, answer })
+      else hasMore = true
     } catch (error) {
       failure = error
     }
   })
   if (answered.length > 0) await store(observer, answered)
-  return { lastId: lobbies.length === LOBBIES_PER_STEP ? lobbies.at(-1)?.id : undefined, failure }
+  return { lastId: lobbies.length === LOBBIES_PER_STEP ? lobbies.at(-1)?.id : undefined, hasMore, failure }
 }

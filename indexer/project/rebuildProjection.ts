@@ -3,7 +3,7 @@ import { sql } from 'kysely'
 import type { Logger } from 'pino'
 import type { Db } from '../../db/connect.js'
 import { followLog, requestRebuild } from '../../db/followLog.js'
-import { holdLease, tryLease } from '../../db/leases.js'
+import { holdLease, LeaseLost, tryLease } from '../../db/leases.js'
 import { showProgress } from '../../db/showProgress.js'
 import { createProjection } from './createProjection.js'
 
@@ -37,9 +37,14 @@ export async function rebuildProjection({ db, leaseSeconds, log }: Rebuild, sign
   while (!(await isDone())) {
     const lease = await tryLease(role)
     if (lease) {
-      const step = followLog({ db, lease, reader: createProjection(db) })
+      // New events are left to the indexer: one for a lobby whose row is missing cannot be folded until it is mended.
+      const reader = { ...createProjection(db), advance: async () => undefined }
+      const step = followLog({ db, lease, reader, batchSize: 1 })
       await holdLease(role, lease, signal, async (_, term) => {
         while (!term.aborted && !(await isDone())) await step()
+      }).catch((error) => {
+        // Whoever took over goes on with it.
+        if (!(error instanceof LeaseLost)) throw error
       })
     }
     await sleep(lease ? 0 : POLL_MS, undefined, { signal })

@@ -14,6 +14,7 @@ export type LobbyPicture = Pick<
   | 'config'
   | 'gameState'
   | 'phase'
+  | 'mode'
   | 'step'
   | 'pot'
   | 'held'

@@ -56,6 +56,7 @@ export async function pictureFromHub(
     config: lobby.config,
     gameState: lobby.gameState,
     phase,
+    mode,
     step: lobby.step,
     pot: lobby.pot,
     held: isLive(phase) ? lobby.pot : ended.remaining,

@@ -24,6 +24,7 @@ function picture(
   const { game, token, opener, operator, provider, feeBps, key, config, gameState, phase, step, pot, held } = header
   return {
     ...{ game, token, opener, operator, provider, feeBps, key, config, gameState, phase, step, pot, held },
+    mode: header.mode,
     participantCount: header.participantCount,
     contributionCount: header.contributionCount,
     settlement: settled
@@ -75,10 +76,15 @@ export async function picturesFromTables(
   position: bigint,
 ): Promise<Map<bigint, LobbyPicture>> {
   const ofLobbies = lobbies('lobbyId')
-  const { headers, ...tables } = await db
+  const { cursor, headers, ...tables } = await db
     .transaction()
     .setIsolationLevel('repeatable read')
     .execute(async (tx) => ({
+      cursor: await tx
+        .selectFrom('cursors')
+        .select('position')
+        .where('name', '=', 'projection')
+        .executeTakeFirstOrThrow(),
       headers: await tx.selectFrom('lobbies').selectAll().where(lobbies('id')).execute(),
       contributions: await tx
         .selectFrom('contributions')
@@ -95,15 +101,16 @@ export async function picturesFromTables(
   for (const header of headers) {
     const its = <Row extends { lobbyId: bigint }>(rows: Row[]): Row[] =>
       rows.filter(({ lobbyId }) => lobbyId === header.id)
-    const found =
-      header.position > position
-        ? pictureFromLog(await readLobbyLogs(db, lobbiesIn([header.id]), position))
-        : picture(header, {
-            contributions: its(tables.contributions),
-            participants: its(tables.participants),
-            settlements: its(tables.settlements),
-            claims: its(tables.claims),
-          })
+    // A row that claims an event which the projection has not read is wrong, and must not be excused as newer.
+    const hasMovedOn = header.position > position && header.position <= cursor.position
+    const found = hasMovedOn
+      ? pictureFromLog(await readLobbyLogs(db, lobbiesIn([header.id]), position))
+      : picture(header, {
+          contributions: its(tables.contributions),
+          participants: its(tables.participants),
+          settlements: its(tables.settlements),
+          claims: its(tables.claims),
+        })
     if (found) pictures.set(header.id, found)
   }
   return pictures

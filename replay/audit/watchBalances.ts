@@ -41,5 +41,6 @@ export function watchBalances({ db, rpc, hub, onChecked, log }: BalanceWatch, si
     return true
   }
 
-  return runLoop({ name: 'Checking the hub’s balances', step, signal, log })
+  // A process that no longer leads would otherwise show its last result for ever.
+  return runLoop({ name: 'Checking the hub’s balances', step, signal, log }).finally(() => onChecked([]))
 }
