@@ -36,7 +36,7 @@ services:
   redis:
     image: redis:7-bookworm
     restart: unless-stopped
-    command: [redis-server, --save, '', --maxmemory-policy, noeviction]
+    command: [redis-server, --save, "", --maxmemory-policy, noeviction]
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 2s
@@ -67,7 +67,7 @@ services:
     <<: *role
     command: [run, --roles, api]
     environment: *database
-    ports: ['127.0.0.1:${PORT:-4350}:4350']
+    ports: ["127.0.0.1:${PORT:-4350}:4350"]
 
 volumes:
   postgres:
