@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer'
 import http, { type IncomingMessage } from 'node:http'
 import https from 'node:https'
 import { pipeline, type Readable } from 'node:stream'
@@ -24,7 +25,9 @@ async function readBody(label: string, response: IncomingMessage): Promise<strin
     if (size > MAX_RESPONSE_BYTES) throw new EndpointFault(label, 'oversized', `sent over ${MAX_RESPONSE_BYTES} bytes`)
     chunks.push(chunk)
   }
-  return Buffer.concat(chunks, size).toString()
+  const bytes = Buffer.concat(chunks, size)
+  // Latin-1 is a plain copy, where UTF-8 is decoded byte by byte.
+  return bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8')
 }
 
 function interpret(label: string, { statusCode = 0, headers }: IncomingMessage, body: string): unknown {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { z } from 'zod'
+import * as z from 'zod'
 import { packageFile } from '../db/packageFile.js'
 import { builtInEngines, findEngine, type GameEngine } from '../engine/index.js'
 import { describeError } from '../engine/printable.js'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { DEFAULT_TIMEOUT_MS } from '../chain/createRpc.js'
 import { urlSecrets } from '../chain/urlSecrets.js'
 import { describeError } from '../engine/printable.js'

@@ -1,5 +1,5 @@
 import type { Address, Hex } from 'viem'
-import { z } from 'zod'
+import * as z from 'zod'
 
 // How each kind of setting is read from text. A message follows the setting's name, and never repeats its value.
 

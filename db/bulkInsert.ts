@@ -1,5 +1,5 @@
 import { CompiledQuery } from 'kysely'
-import { binaryArray, type ElementType } from './binaryArray.js'
+import { binaryArray, type ElementType, encodings } from './binaryArray.js'
 import type { Db } from './connect.js'
 
 /** `text[]` is for lists of hex, which need no quoting. */
@@ -8,10 +8,11 @@ export type ColumnType = ElementType | 'numeric' | 'jsonb' | 'text[]'
 export type Statement = { sql: string; parameters: unknown[] }
 export type BulkInsert<Row> = (rows: readonly Row[]) => Statement | undefined
 
-const asText: Partial<Record<ColumnType, (value: unknown) => string>> = {
-  numeric: String,
-  jsonb: JSON.stringify,
-  'text[]': (value) => `{${value}}`,
+/** Types that are sent as text, and cast. */
+const asText: Partial<Record<ColumnType, { sentAs: ElementType; convert(value: unknown): string }>> = {
+  numeric: { sentAs: 'ascii', convert: String },
+  jsonb: { sentAs: 'text', convert: JSON.stringify },
+  'text[]': { sentAs: 'ascii', convert: (value) => `{${value}}` },
 }
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
@@ -31,8 +32,8 @@ export function bulkInsert<Row>(
     key: key as keyof Row & string,
     name: `"${snakeCase(key)}"`,
     type,
-    convert: asText[type],
-    sentAs: (asText[type] ? 'text' : type) as ElementType,
+    convert: asText[type]?.convert,
+    sentAs: asText[type]?.sentAs ?? (type as ElementType),
   }))
   const list = (of: typeof fields, part: (field: (typeof fields)[number], index: number) => string): string =>
     of.map(part).join(', ')
@@ -42,7 +43,11 @@ export function bulkInsert<Row>(
     ? ` on conflict (${list(keys, ({ name }) => name)}) do update set ${list(rest, ({ name }) => `${name} = excluded.${name}`)}`
     : ''
   // In the select list, the arrays are read in step and never copied into a temporary table.
-  const values = list(fields, ({ type, sentAs }, index) => `unnest($${index + 1}::${sentAs}[])::${type}`)
+  const values = list(
+    fields,
+    ({ type, sentAs }, index) =>
+      `unnest($${index + 1}::${encodings[sentAs].type}[])${type === sentAs ? '' : `::${type}`}`,
+  )
   const sql = `insert into ${table} (${list(fields, ({ name }) => name)}) select ${values}${onConflict}`
 
   return (rows) => {
@@ -55,6 +60,22 @@ export function bulkInsert<Row>(
     })
     return { sql, parameters }
   }
+}
+
+/**
+ * Several writes as one statement, and so one round trip. They all see the tables as they were before it, so no two
+ * may touch the same row.
+ */
+export function together(statements: readonly (Statement | undefined)[]): Statement | undefined {
+  const parameters: unknown[] = []
+  const parts: string[] = []
+  for (const statement of statements) {
+    if (!statement) continue
+    const sql = statement.sql.replace(/\$(\d+)/g, (_, number) => `$${Number(number) + parameters.length}`)
+    parts.push(`part${parts.length} as (${sql})`)
+    parameters.push(...statement.parameters)
+  }
+  return parts.length > 0 ? { sql: `with ${parts.join(', ')} select`, parameters } : undefined
 }
 
 export async function runStatements(tx: Db, statements: readonly (Statement | undefined)[]): Promise<void> {

@@ -4,7 +4,7 @@ import type { Db } from './connect.js'
 import { fenced, type Lease } from './leases.js'
 import { type LobbySelection, lobbiesFrom, lobbiesIn } from './lobbySelection.js'
 import { notify } from './notifications.js'
-import { readLobbyLogs, readLogAfter } from './readLog.js'
+import { type LogSlice, readLobbyLogs, readLogAfter } from './readLog.js'
 import type { CursorName, CursorRow } from './tables.js'
 
 /** Work that is ready to store. All reading and folding is done before the transaction opens. */
@@ -29,7 +29,14 @@ export type LogReader = {
   touchedAfter(position: bigint, limit: number): Promise<bigint[]>
 }
 
-export type FollowOptions = { db: Db; lease: Lease; reader: LogReader; batchSize?: number }
+export type FollowOptions = {
+  db: Db
+  lease: Lease
+  reader: LogReader
+  batchSize?: number
+  /** The events after a position, where this process still has them in memory. */
+  recent?(position: bigint): LogSlice | undefined
+}
 
 type Move = { cursor: Partial<CursorRow>; changes: (Change | undefined)[] }
 
@@ -51,7 +58,8 @@ export async function requestRebuild(db: Db, name: CursorName): Promise<void> {
  * same transaction as its rows, and a cut of the log raises the revision, so what was read before a cut is never
  * written after it.
  */
-export function followLog({ db, lease, reader, batchSize = EVENTS_PER_BATCH }: FollowOptions): () => Promise<boolean> {
+export function followLog(options: FollowOptions): () => Promise<boolean> {
+  const { db, lease, reader, batchSize = EVENTS_PER_BATCH, recent } = options
   let isRebuildTurn = false
 
   async function refold(lobbies: LobbySelection, upTo: bigint): Promise<Change | undefined> {
@@ -86,7 +94,7 @@ export function followLog({ db, lease, reader, batchSize = EVENTS_PER_BATCH }: F
     // A rebuild takes turns with new events, so that deadlines are kept meanwhile.
     isRebuildTurn = !isRebuildTurn
     if (refoldFrom !== null && isRebuildTurn) return rebuild(refoldFrom, position)
-    const { entries, end } = await readLogAfter(db, position, batchSize)
+    const { entries, end } = recent?.(position) ?? (await readLogAfter(db, position, batchSize))
     if (end !== undefined) return { cursor: { position: end }, changes: [await reader.advance(entries, position)] }
     return refoldFrom === null ? undefined : rebuild(refoldFrom, position)
   }

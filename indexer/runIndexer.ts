@@ -3,12 +3,13 @@ import { followLog } from '../db/followLog.js'
 import type { Listener } from '../db/notifications.js'
 import { runLoop } from '../db/runLoop.js'
 import { runTogether } from '../db/runTogether.js'
+import { createHandOver } from './createHandOver.js'
 import { type IngestOptions, runIngest } from './ingest/runIngest.js'
 import { trackFinality } from './ingest/trackFinality.js'
 import { createObserver } from './observe/createObserver.js'
 import { createProjection } from './project/createProjection.js'
 
-export type IndexerOptions = Omit<IngestOptions, 'heads'> & {
+export type IndexerOptions = Omit<IngestOptions, 'heads' | 'handOver'> & {
   listener: Listener
   rpcUrls: readonly string[]
   pollMs: number
@@ -21,10 +22,11 @@ const FINALITY_POLL_MS = 5000
 export async function runIndexer(options: IndexerOptions, signal: AbortSignal): Promise<void> {
   const { db, lease, listener, rpc, rpcUrls, pollMs, chainId, hub, finalityBlocks, log } = options
   const heads = watchHeads({ rpc, urls: rpcUrls, chainId, pollMs, log })
+  const handOver = createHandOver()
   await runTogether(signal, [
-    (signal) => runIngest({ ...options, heads }, signal),
+    (signal) => runIngest({ ...options, heads, handOver }, signal),
     (signal) => {
-      const step = followLog({ db, lease, reader: createProjection(db) })
+      const step = followLog({ db, lease, reader: createProjection(db), recent: handOver.take })
       return runLoop({ name: 'The projection', step, alarm: listener.alarm(['log'], signal), signal, log })
     },
     (signal) => {

@@ -41,7 +41,7 @@ const sources = readJson('tsconfig.json')
   .include.filter((folder) => existsSync(folder))
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
   .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
-const wanted = fingerprint([...sources, 'tsconfig.json'])
+const wanted = fingerprint([...sources, 'tsconfig.json', 'package-lock.json', 'scripts/bundle.mjs'])
 const stamp = 'dist/.sources'
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
   run('Building', 'node scripts/build.mjs')

@@ -5,7 +5,7 @@ import { type Command, type Contestant, type Job, tableNames } from './contestan
 export function potkeeperCommand(job: Job, ...args: string[]): Command {
   return {
     file: job.node,
-    args: [resolve('dist/cli/main.js'), ...args],
+    args: [resolve('dist/bin/potkeeper.js'), ...args],
     cwd: job.scratch,
     env: {
       RPC_URL: [job.rpcUrls[0], job.wsUrl].filter(Boolean).join(),

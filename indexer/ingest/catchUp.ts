@@ -1,6 +1,6 @@
 import type { BlockRef, Head } from '../../chain/blocks.js'
-import { decodeStamp, type LogTail } from '../../engine/index.js'
-import type { ChainLog, LogPage } from './chainLog.js'
+import type { LogTail } from '../../engine/index.js'
+import { type ChainLog, digestOf, type LogPage } from './chainLog.js'
 import { BrokenLog, verifyLogs } from './verifyLogs.js'
 
 /** Verified logs, and the block through which they make the log whole. */
@@ -50,7 +50,7 @@ export async function* catchUp({ from, to, head, pages }: CatchUp): AsyncIterabl
       const last = logs.at(-1)
       if (last) {
         const through = { number: last.blockNumber, hash: last.blockHash }
-        yield { logs, through, tail: { count: last.seq + 1n, digest: decodeStamp(last.data).digest } }
+        yield { logs, through, tail: { count: last.seq + 1n, digest: digestOf(last) } }
       }
       if (verified.gap) throw new BrokenLog(verified.gap)
     }

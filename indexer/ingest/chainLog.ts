@@ -1,13 +1,17 @@
 import type { Address, Hex } from 'viem'
+import type { RawLog } from '../../engine/index.js'
 
-/** A log as a provider gave it: well formed, in lower case, and not yet trusted. */
+/** A log as a provider gave it: well formed, and not yet trusted. */
 export type ChainLog = {
   seq: bigint
   blockNumber: bigint
   blockHash: Hex
   transactionHash: Hex
-  topics: [Hex, Hex]
-  data: Hex
+  /**
+   * What the digest covers, in words: two topics, the block's number and the data. All else is read from here, so what
+   * is stored is what was verified.
+   */
+  bytes: Buffer
 }
 
 /** Some of the hub's logs, in any order, said to be all that there are in the blocks up to `toBlock`. */
@@ -15,9 +19,34 @@ export type LogPage = { logs: ChainLog[]; toBlock: bigint }
 
 export type BlockRange = { fromBlock: bigint; toBlock: bigint }
 
-const WORD = 64
-const isHash = (value: unknown): value is string => typeof value === 'string' && /^0x[0-9a-f]{64}$/i.test(value)
+const WORD = 32
+/** Where things are in `bytes`. The data opens with its stamp: `seq`, the digest and the time. */
+export const AT = { selector: 0, subject: 32, block: 64, data: 96, digest: 128, digestEnd: 152, time: 160 } as const
+
+const isWord = (value: unknown): value is string => typeof value === 'string' && value.length === 2 + 2 * WORD
+const isHash = (value: unknown): value is string => isWord(value) && /^0x[0-9a-fA-F]+$/.test(value)
+const isBlockNumber = (value: number): boolean => Number.isInteger(value) && value >= 0 && value < 2 ** 48
 const lower = (text: string): Hex => text.toLowerCase() as Hex
+
+export const hexAt = ({ bytes }: ChainLog, from: number, to?: number): Hex => `0x${bytes.toString('hex', from, to)}`
+
+/** The word at `at`, which holds at most 64 bits. */
+export const uint64At = (bytes: Buffer, at: number): bigint => bytes.readBigUInt64BE(at + WORD - 8)
+
+export const digestOf = (log: ChainLog): Hex => hexAt(log, AT.digest, AT.digestEnd)
+
+export const toRawLog = (log: ChainLog): RawLog => ({
+  topics: [hexAt(log, AT.selector, AT.subject), hexAt(log, AT.subject, AT.block)],
+  data: hexAt(log, AT.data),
+})
+
+/** `undefined` unless all of it is hex: a conversion stops at the first character that is not. */
+function toBytes(selector: string, subject: string, block: number, data: string): Buffer | undefined {
+  const bytes = Buffer.allocUnsafe(AT.data + (data.length - 2) / 2)
+  const topicsAndBlock = `${selector.slice(2)}${subject.slice(2)}${block.toString(16).padStart(2 * WORD, '0')}`
+  const written = bytes.write(topicsAndBlock, 'hex') + bytes.write(data.slice(2), AT.data, 'hex')
+  return written === bytes.length ? bytes : undefined
+}
 
 /**
  * `undefined` for anything that cannot be a live log of the hub. Dropping it is safe: if it was one, the digest chain
@@ -25,20 +54,19 @@ const lower = (text: string): Hex => text.toLowerCase() as Hex
  */
 export function parseLog(raw: unknown, hub: Address): ChainLog | undefined {
   const { address, removed, blockNumber, blockHash, transactionHash, topics, data } = Object(raw)
-  if (removed || typeof address !== 'string' || lower(address) !== hub) return undefined
-  if (!isHash(blockHash) || !isHash(transactionHash) || !Number.isSafeInteger(Number(blockNumber ?? undefined)))
-    return undefined
-  if (!Array.isArray(topics) || topics.length !== 2 || !isHash(topics[0]) || !isHash(topics[1])) return undefined
-  if (typeof data !== 'string' || data.length < 2 + 3 * WORD || data.length % WORD !== 2) return undefined
-  const seq = Number(data.slice(0, 2 + WORD))
-  if (!Number.isSafeInteger(seq)) return undefined
+  if (removed || (address !== hub && (typeof address !== 'string' || lower(address) !== hub))) return undefined
+  const block = Number(blockNumber ?? undefined)
+  if (!isHash(blockHash) || !isHash(transactionHash) || !isBlockNumber(block)) return undefined
+  if (!Array.isArray(topics) || topics.length !== 2 || !isWord(topics[0]) || !isWord(topics[1])) return undefined
+  if (typeof data !== 'string' || data.length < 2 + 6 * WORD || data.length % (2 * WORD) !== 2) return undefined
+  const bytes = toBytes(topics[0], topics[1], block, data)
+  if (!bytes) return undefined
   return {
-    seq: BigInt(seq),
-    blockNumber: BigInt(Number(blockNumber)),
+    seq: uint64At(bytes, AT.data),
+    blockNumber: BigInt(block),
     blockHash: lower(blockHash),
     transactionHash: lower(transactionHash),
-    topics: [lower(topics[0]), lower(topics[1])],
-    data: lower(data),
+    bytes,
   }
 }
 

@@ -4,7 +4,7 @@ import type { Rpc } from '../../chain/createRpc.js'
 import { readLogTail } from '../../chain/hubViews.js'
 import type { Db } from '../../db/connect.js'
 import { decodeStamp, type LogTail } from '../../engine/index.js'
-import { parseLogs } from './chainLog.js'
+import { digestOf, parseLogs } from './chainLog.js'
 
 /** The last block of our log that is still on the chain, with the position and tail at its end. */
 export type ForkPoint = { position: bigint; block: BlockRef; tail: LogTail }
@@ -49,7 +49,7 @@ async function digestOnChain({ rpc, hub }: ForkSearch, { block, tail }: ForkPoin
   if (view) return view.digest
   const logs = parseLogs(await rpc.request('eth_getLogs', [{ address: hub, blockHash: block.hash }]), hub)
   const twin = logs.find((log) => log.seq === tail.count - 1n)
-  return twin && decodeStamp(twin.data).digest
+  return twin && digestOf(twin)
 }
 
 async function isOnChain(search: ForkSearch, point: ForkPoint): Promise<boolean> {

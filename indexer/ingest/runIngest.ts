@@ -10,6 +10,7 @@ import { showProgress } from '../../db/showProgress.js'
 import { emptyTail, type LogTail } from '../../engine/index.js'
 import { describeError } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
+import type { HandOver } from '../createHandOver.js'
 import { createProgress } from './createProgress.js'
 import { cutLog } from './cutLog.js'
 import { findFork } from './findFork.js'
@@ -25,6 +26,7 @@ export type IngestOptions = HubIdentity & {
   lease: Lease
   rpc: Rpc
   heads: Heads
+  handOver: HandOver
   gatewayUrl?: string | undefined
   startBlock?: bigint | undefined
   patienceMs?: number | undefined
@@ -39,7 +41,19 @@ const REMINDER_MS = 60_000
 
 /** Appends the hub's verified logs to `events`, through any fault and any reorg, until `signal` aborts. */
 export async function runIngest(options: IngestOptions, signal: AbortSignal): Promise<void> {
-  const { db, lease, rpc, heads, chainId, hub, startBlock, patienceMs = PATIENCE_MS, onIncident, log } = options
+  const {
+    db,
+    lease,
+    rpc,
+    heads,
+    handOver,
+    chainId,
+    hub,
+    startBlock,
+    patienceMs = PATIENCE_MS,
+    onIncident,
+    log,
+  } = options
   const squid = createSquid(options.databaseUrl, log)
   const progress = createProgress(db, lease)
   const { pages: rpcPages, sizer } = rpcLogs(rpc, hub)
@@ -73,6 +87,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     const follower = { rpc, heads, pages, hub, startBlock, patienceMs, onHead, signal }
     for await (const stretch of followChain(follower, { cursor, tail: await storedTail() })) {
       yield storeStretch(stretch, { hub, head: stretch.head, lease })
+      handOver.add(stretch.logs)
       recovered()
       showSync(Number(stretch.tail.count), Number(stretch.target.count))
     }
@@ -85,6 +100,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     const fork = await findFork({ db, rpc, hub, head, checkDigests }, count)
     const lost = count - (fork?.position ?? 0n)
     if (checkDigests && lost === 0n) return
+    handOver.clear()
     await cutLog(db, lease, fork)
     onIncident?.('reorg')
     const cause = checkDigests ? 'The stored log differs from the hub’s' : 'The chain reorganised'

@@ -4,41 +4,43 @@ import { bulkInsert } from '../../db/bulkInsert.js'
 import { FENCE_SQL, type Lease, LeaseLost } from '../../db/leases.js'
 import { CHANNEL, type Topic } from '../../db/notifications.js'
 import type { EventRow } from '../../db/tables.js'
-import { decodeStamp, hubEventType } from '../../engine/index.js'
+import { hubEventType } from '../../engine/index.js'
 import type { Stretch } from './catchUp.js'
-import type { ChainLog } from './chainLog.js'
+import { AT, type ChainLog, hexAt, uint64At } from './chainLog.js'
 import type { Commit } from './squid.js'
 
-const insertEvents = bulkInsert<EventRow>('events', {
+type NewEvent = Omit<EventRow, 'topics' | 'data'> & { topics: Buffer; data: Buffer }
+
+const insertEvents = bulkInsert<NewEvent>('events', {
   position: 'int8',
   seq: 'int8',
   lobbyId: 'int8',
   blockNumber: 'int8',
   timestamp: 'int8',
-  name: 'text',
-  contract: 'text',
-  blockHash: 'text',
-  transactionHash: 'text',
+  name: 'ascii',
+  contract: 'ascii',
+  blockHash: 'ascii',
+  transactionHash: 'ascii',
   topics: 'bytea',
   data: 'bytea',
 })
 
-function toRow({ seq, blockNumber, blockHash, transactionHash, topics, data }: ChainLog, hub: Address): EventRow {
-  const [selector, subject] = topics
-  const type = hubEventType(selector)
+function toRow(log: ChainLog, hub: Address): NewEvent {
+  const { seq, blockNumber, blockHash, transactionHash, bytes } = log
+  const type = hubEventType(hexAt(log, AT.selector, AT.subject))
   return {
     // While the hub is the log's only contract, its count is the log's.
     position: seq + 1n,
     seq,
-    lobbyId: type?.ofLobby ? BigInt(subject) : null,
+    lobbyId: type?.ofLobby ? uint64At(bytes, AT.subject) : null,
     blockNumber,
-    timestamp: decodeStamp(data).timestamp,
+    timestamp: uint64At(bytes, AT.time),
     name: type?.name ?? 'Unknown',
     contract: hub,
     blockHash,
     transactionHash,
-    topics: `${selector}${subject.slice(2)}`,
-    data,
+    topics: bytes.subarray(AT.selector, AT.block),
+    data: bytes.subarray(AT.data),
   }
 }
 

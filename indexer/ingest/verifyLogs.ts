@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto'
-import type { Hex } from 'viem'
-import { decodeStamp, type LogTail, nextDigest } from '../../engine/index.js'
-import type { ChainLog } from './chainLog.js'
+import { hash } from 'node:crypto'
+import type { LogTail } from '../../engine/index.js'
+import { AT, type ChainLog, digestOf } from './chainLog.js'
 
 /** What was fetched is not the hub's log. Fetching again, perhaps elsewhere, is the cure. */
 export class BrokenLog extends Error {
@@ -16,15 +15,24 @@ export type Verified = {
   gap: string | undefined
 }
 
-// Bytes that are not hex end the conversion early, which changes the hash.
-const sha256 = (message: Hex): Hex => `0x${createHash('sha256').update(message.slice(2), 'hex').digest('hex')}`
+const DIGEST_BYTES = AT.digestEnd - AT.digest
+
+/** The engine's `nextDigest`, on bytes and in place. Digests are Latin-1 here, which costs least to make and compare. */
+function digestAfter(previous: string, { bytes }: ChainLog): string | undefined {
+  const claimed = bytes.toString('latin1', AT.digest, AT.digestEnd)
+  bytes.write(previous, AT.digest, DIGEST_BYTES, 'latin1')
+  const computed = hash('sha256', bytes, 'binary')
+  bytes.write(claimed, AT.digest, DIGEST_BYTES, 'latin1')
+  return computed.startsWith(claimed) ? claimed : undefined
+}
 
 /**
  * Picks out the logs that continue the digest chain from `tail`, up to a count of `limit`. They are ordered by their
  * own `seq`, so a provider's order, repeats and `logIndex` do not matter, and a stray from another fork is passed over.
  */
 export function verifyLogs(tail: LogTail, offered: readonly ChainLog[], limit: bigint): Verified {
-  let { count, digest } = tail
+  let { count } = tail
+  let digest = Buffer.from(tail.digest.slice(2), 'hex').toString('latin1')
   const logs: ChainLog[] = []
   const candidates = offered.filter(({ seq }) => seq >= count && seq < limit).sort((a, b) => Number(a.seq - b.seq))
   let gap: string | undefined
@@ -34,13 +42,13 @@ export function verifyLogs(tail: LogTail, offered: readonly ChainLog[], limit: b
       gap ??= `event ${count} is missing`
       break
     }
-    const claimed = decodeStamp(log.data).digest
-    const follows = nextDigest(digest, log, sha256) === claimed
-    gap = follows ? undefined : `event ${count} does not match its digest`
-    if (!follows) continue
+    const next = digestAfter(digest, log)
+    gap = next ? undefined : `event ${count} does not match its digest`
+    if (!next) continue
     logs.push(log)
     count += 1n
-    digest = claimed
+    digest = next
   }
-  return { logs, tail: { count, digest }, gap }
+  const last = logs.at(-1)
+  return { logs, tail: last ? { count, digest: digestOf(last) } : tail, gap }
 }

@@ -1,5 +1,5 @@
 import { binaryArray } from '../../db/binaryArray.js'
-import type { Statement } from '../../db/bulkInsert.js'
+import { type Statement, together } from '../../db/bulkInsert.js'
 import {
   foldGovernance,
   foldLobby,
@@ -35,7 +35,7 @@ function markRefunded(refunds: readonly Refund[]): Statement | undefined {
       where participants.lobby_id = refund.lobby_id and address = refund.participant::citext`,
     parameters: [
       binaryArray('int8', column(refunds, 'lobbyId')),
-      binaryArray('text', column(refunds, 'participant')),
+      binaryArray('ascii', column(refunds, 'participant')),
       binaryArray('int8', column(refunds, 'position')),
     ],
   }
@@ -48,23 +48,22 @@ const needsObserving = ({ phase, mode, held }: LobbyHeader): boolean =>
 /** An answer about the same state is kept, so that a rebuild asks nothing again. */
 function queueObservations(headers: readonly LobbyHeader[]): Statement | undefined {
   if (headers.length === 0) return undefined
-  const wanted = headers.filter(needsObserving)
-  const unwanted = headers.filter((header) => !needsObserving(header))
   return {
-    sql: `with dropped as (delete from observations where lobby_id = any($3::int8[]))
-      insert into observations (lobby_id, state_digest, pending) select unnest($1::int8[]), unnest($2::text[]), true
+    sql: `insert into observations (lobby_id, state_digest, pending) select unnest($1::int8[]), unnest($2::text[]), true
       on conflict (lobby_id) do update set state_digest = excluded.state_digest, pending = true, problem = null
       where observations.state_digest <> excluded.state_digest`,
-    parameters: [
-      binaryArray('int8', column(wanted, 'id')),
-      binaryArray('text', column(wanted, 'stateDigest')),
-      binaryArray('int8', column(unwanted, 'id')),
-    ],
+    parameters: [binaryArray('int8', column(headers, 'id')), binaryArray('ascii', column(headers, 'stateDigest'))],
   }
 }
 
+function dropObservations(headers: readonly LobbyHeader[]): Statement | undefined {
+  if (headers.length === 0) return undefined
+  const parameters = [binaryArray('int8', column(headers, 'id'))]
+  return { sql: 'delete from observations where lobby_id = any($1::int8[])', parameters }
+}
+
 /**
- * Folds events into the statements that store their rows: a fixed number, however many events there are.
+ * Folds events into the statements that store their rows: at most two, however many events there are.
  *
  * @param known The header of each lobby that the entries touch and do not open.
  */
@@ -78,7 +77,7 @@ export function foldBatch(known: readonly LobbyHeader[], entries: readonly LogEn
   })
   const lobbies = [...headers.values()]
   const refunds = pluck(rows, 'refund')
-  return [
+  const written = together([
     inserts.upsertLobbies(lobbies),
     inserts.insertInvitees(pluck(rows, 'invitees').flat()),
     inserts.insertContributions(pluck(rows, 'contribution')),
@@ -88,9 +87,10 @@ export function foldBatch(known: readonly LobbyHeader[], entries: readonly LogEn
     inserts.insertSettlements(pluck(rows, 'settlement')),
     inserts.insertClaims(pluck(rows, 'claim')),
     inserts.insertRefunds(refunds),
-    markRefunded(refunds),
     inserts.insertListings(pluck(rows, 'listing')),
     inserts.insertFeeWithdrawals(pluck(rows, 'feeWithdrawal')),
-    queueObservations(lobbies),
-  ]
+    queueObservations(lobbies.filter(needsObserving)),
+    dropObservations(lobbies.filter((header) => !needsObserving(header))),
+  ])
+  return [written, markRefunded(refunds)]
 }

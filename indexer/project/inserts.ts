@@ -15,7 +15,7 @@ import type {
 
 // How each of the fold's rows is sent to its table.
 
-const origin = { position: 'int8', blockNumber: 'int8', transactionHash: 'text' } as const
+const origin = { position: 'int8', blockNumber: 'int8', transactionHash: 'ascii' } as const
 const ofLobby = { lobbyId: 'int8', ...origin } as const
 
 export const upsertLobbies = bulkInsert<LobbyHeader>(
@@ -27,19 +27,19 @@ export const upsertLobbies = bulkInsert<LobbyHeader>(
     openedBlock: 'int8',
     openedAt: 'int8',
     changedAt: 'int8',
-    stateDigest: 'text',
-    game: 'text',
-    token: 'text',
-    opener: 'text',
-    operator: 'text',
-    provider: 'text',
+    stateDigest: 'ascii',
+    game: 'ascii',
+    token: 'ascii',
+    opener: 'ascii',
+    operator: 'ascii',
+    provider: 'ascii',
     feeBps: 'int4',
     inviteOnly: 'bool',
-    key: 'text',
-    config: 'text',
-    gameState: 'text',
-    phase: 'text',
-    mode: 'text',
+    key: 'ascii',
+    config: 'ascii',
+    gameState: 'ascii',
+    phase: 'ascii',
+    mode: 'ascii',
     step: 'int4',
     pot: 'numeric',
     held: 'numeric',
@@ -55,7 +55,7 @@ export const upsertParticipants = bulkInsert<Participant>(
     lobbyId: 'int8',
     position: 'int8',
     index: 'int4',
-    address: 'text',
+    address: 'ascii',
     totalStake: 'numeric',
     contributionCount: 'int4',
     refunded: 'bool',
@@ -63,14 +63,14 @@ export const upsertParticipants = bulkInsert<Participant>(
   ['lobbyId', 'index'],
 )
 
-export const insertInvitees = bulkInsert<Invitee>('invitees', { lobbyId: 'int8', address: 'text' })
+export const insertInvitees = bulkInsert<Invitee>('invitees', { lobbyId: 'int8', address: 'ascii' })
 
 export const insertContributions = bulkInsert<Contribution>('contributions', {
   ...ofLobby,
   contributionId: 'int4',
-  participant: 'text',
+  participant: 'ascii',
   amount: 'numeric',
-  positionId: 'text',
+  positionId: 'ascii',
   cumulativePot: 'numeric',
   contributedAt: 'int8',
 })
@@ -78,12 +78,12 @@ export const insertContributions = bulkInsert<Contribution>('contributions', {
 export const insertSteps = bulkInsert<Step>('steps', {
   ...ofLobby,
   step: 'int4',
-  kind: 'text',
-  actor: 'text',
-  livenessAction: 'text',
-  data: 'text',
-  phase: 'text',
-  gameState: 'text',
+  kind: 'ascii',
+  actor: 'ascii',
+  livenessAction: 'ascii',
+  data: 'ascii',
+  phase: 'ascii',
+  gameState: 'ascii',
   recipients: 'text[]',
   timestamp: 'int8',
 })
@@ -97,49 +97,49 @@ export const insertRandomnessRequests = bulkInsert<RandomnessRequest>('randomnes
 
 export const insertSettlements = bulkInsert<Settlement>('settlements', {
   ...ofLobby,
-  mode: 'text',
-  winner: 'text',
+  mode: 'ascii',
+  winner: 'ascii',
   fee: 'numeric',
   distributable: 'numeric',
-  developer: 'text',
+  developer: 'ascii',
   developerFee: 'numeric',
-  reserve: 'text',
+  reserve: 'ascii',
   reserveFee: 'numeric',
-  operator: 'text',
+  operator: 'ascii',
   operatorFee: 'numeric',
-  team: 'text',
+  team: 'ascii',
   teamFee: 'numeric',
   resolvedAt: 'int8',
 })
 
 export const insertClaims = bulkInsert<Claim>('claims', {
   ...ofLobby,
-  claimId: 'text',
-  recipient: 'text',
+  claimId: 'ascii',
+  recipient: 'ascii',
   amount: 'numeric',
   claimedAt: 'int8',
 })
 
 export const insertRefunds = bulkInsert<Refund>('refunds', {
   ...ofLobby,
-  participant: 'text',
+  participant: 'ascii',
   amount: 'numeric',
   refundedAt: 'int8',
 })
 
 export const insertListings = bulkInsert<Listing>('listings', {
   position: 'int8',
-  kind: 'text',
-  address: 'text',
+  kind: 'ascii',
+  address: 'ascii',
   allowed: 'bool',
-  developer: 'text',
+  developer: 'ascii',
 })
 
 export const insertFeeWithdrawals = bulkInsert<FeeWithdrawal>('fee_withdrawals', {
   ...origin,
-  token: 'text',
-  party: 'text',
-  recipient: 'text',
+  token: 'ascii',
+  party: 'ascii',
+  recipient: 'ascii',
   amount: 'numeric',
   withdrawnAt: 'int8',
 })

@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 
-const builtMain = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
+const builtMain = fileURLToPath(new URL('../../dist/bin/potkeeper.js', import.meta.url))
 const WAIT_MS = 120_000
 
 /** A port that was free a moment ago. */

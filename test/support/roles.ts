@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import { expect, vi } from 'vitest'
 import { deriveRandomnessSecret } from '../../chain/blsKey.js'
 import { createRpc } from '../../chain/createRpc.js'
@@ -69,7 +70,12 @@ export async function caughtUp(chain, { db }, { replay = true, timeout = 60_000 
     const cursors = await db.selectFrom('cursors').selectAll().execute()
     const isBusy = ({ name, rewindTo, refoldFrom }) =>
       (replay || name !== 'replay') && (rewindTo ?? refoldFrom) !== null
+    const unasked = await sql`
+      select address from listings where allowed except select address from games except select address from tokens`.execute(
+      db,
+    )
     return {
+      unasked: unasked.rows.length,
       onHead: headHash === head.hash && status.indexedBlock === head.number,
       unprojected: count - status.eventCount,
       unreplayed: replay ? count - status.replayedCount : 0n,
@@ -77,6 +83,6 @@ export async function caughtUp(chain, { db }, { replay = true, timeout = 60_000 
       unobserved: (await db.selectFrom('observations').select('lobbyId').where('pending', '=', true).execute()).length,
     }
   }
-  const none = { onHead: true, unprojected: 0n, unreplayed: 0n, busy: 0, unobserved: 0 }
+  const none = { unasked: 0, onHead: true, unprojected: 0n, unreplayed: 0n, busy: 0, unobserved: 0 }
   await vi.waitFor(async () => expect(await lag()).toEqual(none), { timeout, interval: 40 })
 }
