@@ -241,8 +241,9 @@ describe('potkeeper rebuild', () => {
   })
 
   it('mends a missing lobby whose next event the projection is stuck on', async () => {
-    await execute('delete from lobbies where id = 204')
-    await enter(204n)
+    // The traffic plays only in the newest lobbies, so this one is still open and empty.
+    await execute('delete from lobbies where id = 190')
+    await enter(190n)
     const roles = await startRoles(chain, database)
     const count = await chain.readHub('eventCount')
     await expect.poll(async () => (await cursor('replay')).position).toBe(count)
@@ -251,7 +252,7 @@ describe('potkeeper rebuild', () => {
 
     await rebuildProjection({ db, leaseSeconds: 10, log }, new AbortController().signal)
     await sync()
-    expect((await readTables(database)).lobbies[203]).toMatchObject({ id: 204n, pot: 1_000_000n })
+    expect((await readTables(database)).lobbies[189]).toMatchObject({ id: 190n, pot: 1_000_000n })
   })
 
   it('happens by itself after a release that changes the projection', async () => {
