@@ -33,7 +33,7 @@ export class EndpointFault extends Error {
 
 const throttleWords = /rate.?limit|too many requests|throttl|quota|compute units|capacity|credits|request (rate|count)/i
 const executionWords =
-  /revert|out ?of ?gas|invalid ?(fe)?opcode|invalid ?jump|opcodenotfound|stack ?(under|over)flow|evm ?error|vm (execution|exception)|gas required exceeds|write protection|return data out of bounds|gas uint64 overflow/i
+  /revert|out ?of ?gas|invalid ?(fe)?opcode|invalid ?jump|opcodenotfound|stack ?(under|over)flow|stack limit reached|evm ?error|vm (execution|exception)|gas required exceeds|write protection|return data out of bounds|gas uint64 overflow/i
 
 export function isThrottle(error: RpcError): boolean {
   return !isExecutionFailure(error) && (error.code === 429 || throttleWords.test(error.message))
