@@ -1,6 +1,6 @@
-import { type Address, type Hex, isHex, numberToHex } from 'viem'
+import { type Address, type Hex, isHex, numberToHex, zeroAddress } from 'viem'
 import type { Rpc } from './createRpc.js'
-import { isExecutionFailure } from './rpcErrors.js'
+import { isExecutionFailure, RpcError } from './rpcErrors.js'
 
 /** The gas for a call to a contract that we do not trust. It also bounds what the call can return, to about 1.5 MB. */
 export const VIEW_GAS = 5_000_000
@@ -28,6 +28,18 @@ export async function callView(rpc: Rpc, call: { to: Address; data: Hex }, at: B
 /** `callView`, with its block chosen. */
 export type View = (to: Address, data: Hex) => Promise<Hex | undefined>
 
+const aboutTheBlock = /block|header|state|trie|prun|sync|not found/i
+
+/** Nodes word a failure in the EVM in many ways. One that refuses this call, and serves another, has said the same. */
 export function viewAt(rpc: Rpc, at: BlockAt): View {
-  return (to, data) => callView(rpc, { to, data }, at)
+  const mayBeTheCall = (error: unknown): boolean => error instanceof RpcError && !aboutTheBlock.test(error.detail)
+  return (to, data) =>
+    callView(rpc, { to, data }, at).catch(async (error) => {
+      if (!mayBeTheCall(error)) throw error
+      await callView(rpc, { to: zeroAddress, data: '0x' }, at)
+      return callView(rpc, { to, data }, at).catch((again) => {
+        if (mayBeTheCall(again) && again.detail === error.detail) return undefined
+        throw again
+      })
+    })
 }

@@ -1,4 +1,3 @@
-import { isAscii } from 'node:buffer'
 import http, { type IncomingMessage } from 'node:http'
 import https from 'node:https'
 import { pipeline, type Readable } from 'node:stream'
@@ -18,16 +17,13 @@ async function readBody(label: string, response: IncomingMessage): Promise<strin
   const isZipped = response.headers['content-encoding'] === 'gzip'
   // An error in the pipeline surfaces in the loop below.
   const body: Readable = isZipped ? pipeline(response, createGunzip(), () => {}) : response
-  const chunks: Buffer[] = []
-  let size = 0
-  for await (const chunk of body) {
-    size += chunk.length
-    if (size > MAX_RESPONSE_BYTES) throw new EndpointFault(label, 'oversized', `sent over ${MAX_RESPONSE_BYTES} bytes`)
-    chunks.push(chunk)
+  // Text is collected as it comes. Large buffers that linger would bring on full garbage collections.
+  let text = ''
+  for await (const chunk of body.setEncoding('utf8')) {
+    text += chunk
+    if (text.length > MAX_RESPONSE_BYTES) throw new EndpointFault(label, 'oversized', `sent over ${MAX_RESPONSE_BYTES} bytes`)
   }
-  const bytes = Buffer.concat(chunks, size)
-  // Latin-1 is a plain copy, where UTF-8 is decoded byte by byte.
-  return bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8')
+  return text
 }
 
 function interpret(label: string, { statusCode = 0, headers }: IncomingMessage, body: string): unknown {

@@ -7,11 +7,14 @@ export class RpcError extends Error {
   override name = 'RpcError'
   readonly code: number | undefined
   readonly data: unknown
+  /** The node's own words. They may repeat a secret, so they are for matching and never for showing. */
+  readonly detail: string
 
   constructor(endpoint: string, error: { code?: number; message: string; data?: unknown }) {
     super(`${endpoint}: ${error.message}`)
     this.code = error.code
     this.data = error.data
+    this.detail = error.message
   }
 }
 

@@ -1,5 +1,5 @@
 import { CompiledQuery } from 'kysely'
-import { binaryArray, type ElementType, encodings } from './binaryArray.js'
+import { binaryArray, type ElementType, elementTypes } from './binaryArray.js'
 import type { Db } from './connect.js'
 
 /** `text[]` is for lists of hex, which need no quoting. */
@@ -46,18 +46,21 @@ export function bulkInsert<Row>(
   const values = list(
     fields,
     ({ type, sentAs }, index) =>
-      `unnest($${index + 1}::${encodings[sentAs].type}[])${type === sentAs ? '' : `::${type}`}`,
+      `unnest($${index + 1}::${elementTypes[sentAs].name}[])${type === sentAs ? '' : `::${type}`}`,
   )
   const sql = `insert into ${table} (${list(fields, ({ name }) => name)}) select ${values}${onConflict}`
 
   return (rows) => {
     if (rows.length === 0) return undefined
-    const parameters = fields.map(({ key, type, convert, sentAs }) => {
-      const column = rows.map((row) =>
-        convert && (row[key] !== null || type === 'jsonb') ? convert(row[key]) : row[key],
-      )
-      return binaryArray(sentAs, column)
+    const columns = fields.map(({ key, type, convert, sentAs }) => ({ key, type, convert, sentAs, cells: new Array(rows.length) }))
+    // Row by row, each row is fetched from memory once.
+    rows.forEach((row, index) => {
+      for (const { key, type, convert, cells } of columns) {
+        const value = row[key]
+        cells[index] = convert && (value !== null || type === 'jsonb') ? convert(value) : value
+      }
     })
+    const parameters = columns.map(({ sentAs, cells }) => binaryArray(sentAs, cells))
     return { sql, parameters }
   }
 }

@@ -16,6 +16,7 @@ type ConnectionOption =
   | 'application_name'
   | 'connectionTimeoutMillis'
   | 'keepAlive'
+  | 'keepAliveInitialDelayMillis'
   | 'idle_in_transaction_session_timeout'
 
 /** The settings that every connection of ours has, whichever library opens it. */
@@ -24,7 +25,9 @@ export function connectionOptions(url: string): Pick<pg.ClientConfig, Connection
     connectionString: url,
     application_name: 'potkeeper',
     connectionTimeoutMillis: 10_000,
+    // A connection that died without a word would otherwise hang its stage for hours.
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
     // A leader that is paused inside a transaction would otherwise block its standby for ever.
     idle_in_transaction_session_timeout: 15_000,
   }

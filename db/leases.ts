@@ -35,8 +35,27 @@ export type LeaseOptions = { db: Db; role: string; seconds: number; log: Logger 
 
 const expiry = (seconds: number): RawBuilder<Date> => sql<Date>`now() + make_interval(secs => ${seconds})`
 
-export async function tryLease({ db, role, seconds }: LeaseOptions): Promise<Lease | undefined> {
-  await db.deleteFrom('leases').where('role', '=', role).where('expiresAt', '<', sql<Date>`now()`).execute()
+const DELETE_EXPIRED = 'delete from leases where role = $1 and expires_at < now()'
+const EVICT_AFTER_MS = 2000
+
+/**
+ * A leader that was paused inside a transaction still holds its fence. If that was half way through sending a
+ * statement, no time-out of the server's applies, so its sessions are ended from here.
+ */
+async function deleteExpired({ db, role, log }: LeaseOptions): Promise<void> {
+  const evict = sql`
+    select pg_terminate_backend(holder.pid) from pg_stat_activity waiter
+    join pg_stat_activity holder on holder.pid = any(pg_blocking_pids(waiter.pid))
+    where waiter.datname = current_database() and waiter.query = ${DELETE_EXPIRED}
+      and holder.application_name = waiter.application_name and holder.query <> waiter.query`
+  const failed = (error: unknown): void => log.debug({ err: error }, 'The last leader could not be disconnected')
+  const timer = setInterval(() => evict.execute(db).catch(failed), EVICT_AFTER_MS)
+  await db.executeQuery(CompiledQuery.raw(DELETE_EXPIRED, [role])).finally(() => clearInterval(timer))
+}
+
+export async function tryLease(options: LeaseOptions): Promise<Lease | undefined> {
+  const { db, role, seconds } = options
+  await deleteExpired(options)
   return db
     .insertInto('leases')
     .values({ role, holder: randomUUID(), expiresAt: expiry(seconds) })

@@ -15,7 +15,7 @@ export type HandOver = {
 /** What waits for a projection that is stuck or busy. Beyond this it reads the database. */
 const MAX_WAITING_EVENTS = 20_000
 /** A batch is whole stretches, and ends with the one that brings it to this size. */
-const EVENTS_PER_BATCH = 4000
+const EVENTS_PER_BATCH = 10_000
 
 export function createHandOver(): HandOver {
   let stretches: (readonly ChainLog[])[] = []

@@ -6,6 +6,7 @@ import { runTogether } from '../db/runTogether.js'
 import { createHandOver } from './createHandOver.js'
 import { type IngestOptions, runIngest } from './ingest/runIngest.js'
 import { trackFinality } from './ingest/trackFinality.js'
+import { ASK_AGAIN_MS, askAgain } from './observe/askAgain.js'
 import { createObserver } from './observe/createObserver.js'
 import { createProjection } from './project/createProjection.js'
 
@@ -32,6 +33,11 @@ export async function runIndexer(options: IndexerOptions, signal: AbortSignal): 
     (signal) => {
       const step = createObserver({ db, lease, rpc, hub })
       return runLoop({ name: 'Observing', step, alarm: listener.alarm(['projection'], signal), signal, log })
+    },
+    (signal) => {
+      const step = (): Promise<boolean> => askAgain({ db, lease, rpc, hub }).then(() => false)
+      const alarm = listener.alarm([], signal)
+      return runLoop({ name: 'Asking again', step, alarm, pollMs: ASK_AGAIN_MS, signal, log })
     },
     (signal) => {
       const step = trackFinality({ db, lease, rpc, finalityBlocks })

@@ -61,7 +61,8 @@ export function createReplay({ db, chainId, hub, engines, onStored }: ReplayOpti
   // A match leaves the cache to be worked on, and returns only when that work is committed.
   const cache = new LRUCache<bigint, Match>({
     maxSize: CACHED_RECORDS,
-    sizeCalculation: ({ header }) => 1 + header.contributionCount,
+    // The largest lobbies are the dearest to read again, so none is too large to keep.
+    sizeCalculation: ({ header }) => Math.min(1 + header.contributionCount, CACHED_RECORDS / 4),
   })
 
   async function readRules(): Promise<Map<Address, Rules | undefined>> {

@@ -17,6 +17,19 @@ const leaveOtherPackages = (dist) => ({
   },
 })
 
+/**
+ * Importing `node:http` runs all its getters, and one of them takes a tenth of a second to load an HTTP client that we
+ * do not use. Requiring it runs none.
+ * @type {import('esbuild').Plugin}
+ */
+const requireHttp = {
+  name: 'require-http',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:http$/ }, ({ path }) => ({ path, namespace: 'required' }))
+    onLoad({ filter: /./, namespace: 'required' }, () => ({ contents: "module.exports = require('http')" }))
+  },
+}
+
 /** @param {string} root @param {string[]} inputs */
 function licencesOf(root, inputs) {
   const folders = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [])
@@ -46,7 +59,7 @@ export async function bundle(root) {
     banner: {
       js: "import { createRequire as __require_ } from 'node:module'; const require = __require_(import.meta.url);",
     },
-    plugins: [leaveOtherPackages(realpathSync(join(root, 'dist')))],
+    plugins: [requireHttp, leaveOtherPackages(realpathSync(join(root, 'dist')))],
   })
   const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs))
   writeFileSync(join(outdir, 'LICENSES.txt'), licencesOf(root, inputs).join('\n\n'))

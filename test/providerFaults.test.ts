@@ -1,4 +1,5 @@
 import pino from 'pino'
+import { encodeFunctionData, parseAbi, toFunctionSelector } from 'viem'
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest'
 import { readSyncStatus } from '../db/readSyncStatus.js'
 import { startAnvil } from '../devnet/startAnvil.js'
@@ -13,7 +14,7 @@ import { emptyTables, readTables } from './support/tables.js'
 import { addMocks, createTraffic } from './support/traffic.js'
 
 // Each test syncs one history through a provider that is wrong in one way, and must end with the same tables.
-let chain, database, act, clean, proxy, other, roles, incidents, warnings, history
+let chain, database, mocks, act, clean, proxy, other, roles, incidents, warnings, history
 
 async function follow(options = {}) {
   const log = pino({ level: 'warn' }, { write: (line) => warnings.push(JSON.parse(line).msg) })
@@ -41,7 +42,8 @@ const notReady = async () => (await readSyncStatus(database.db)).notReady
 
 beforeAll(async () => {
   ;[chain, database] = await Promise.all([startTestChain(), createTestDatabase()])
-  act = createTraffic(chain, await addMocks(chain), seededRandom('provider'))
+  mocks = await addMocks(chain)
+  act = createTraffic(chain, mocks, seededRandom('provider'))
   await act(90)
   ;[incidents, warnings, proxy] = [[], [], {}]
   clean = await syncCleanly()
@@ -78,6 +80,55 @@ describe('a provider that refuses wide ranges', () => {
     await follow()
     await expectCleanTables()
     expect(most).toBeGreaterThan(1)
+  })
+})
+
+describe('a provider that cuts even one block’s logs short without a word', () => {
+  it('has that block read from its receipts', async () => {
+    const id = await chain.open(chain.owner, { game: mocks.scripted })
+    const crowd = await chain.deployMock('Crowd')
+    const abi = parseAbi(['function enter(address hub, uint256 lobbyId, uint256 count)'])
+    await chain.client.sendTransaction({
+      account: chain.owner,
+      to: crowd,
+      data: encodeFunctionData({ abi, args: [chain.hub, id, 40n] }),
+    })
+    await syncCleanly()
+    const expected = await readTables(database)
+    const last = expected.events.at(-1).blockNumber
+    await emptyTables(database)
+    proxy.fault = async (request, forward) => {
+      if (request.method !== 'eth_getLogs') return undefined
+      const { result } = await forward(request)
+      return { result: result.filter((log) => BigInt(log.blockNumber) < last || Number(log.logIndex) < 30) }
+    }
+    await follow()
+    await expectCleanTables(expected)
+    expect(callsTo(proxy, 'eth_getBlockReceipts').length).toBeGreaterThan(0)
+  })
+})
+
+describe('a provider that answers calls wrongly', () => {
+  const isRules = ({ method, params }) => method === 'eth_call' && params[0].data === toFunctionSelector('rules()')
+
+  it('with a failure in words that nobody has seen holds up neither the game nor the replay', async () => {
+    proxy.fault = (request) => (isRules(request) ? { error: { code: -32099, message: 'kaput' } } : undefined)
+    await follow()
+    await caughtUp(chain, database)
+    const { games } = await readTables(database)
+    expect(games.map(({ rulesId }) => rulesId)).toEqual(clean.games.map(() => null))
+  })
+
+  it('with nothing is asked again by the next leader, and what followed from it is mended', async () => {
+    const isOfHub = ({ params }) => params[0].to === chain.hub
+    proxy.fault = (request) => (request.method === 'eth_call' && !isOfHub(request) ? { result: '0x' } : undefined)
+    await follow()
+    await caughtUp(chain, database)
+    expect(await readTables(database)).not.toEqual(clean)
+    await roles.stop()
+    proxy.fault = undefined
+    await follow()
+    await expect.poll(() => readTables(database)).toEqual(clean)
   })
 })
 
@@ -209,6 +260,21 @@ describe('several endpoints', () => {
     await expectCleanTables().finally(stranger.stop)
     expect(warnings).toEqual([expect.stringContaining(`Refusing RPC endpoint 1 (${proxy.url}): it ${reason}`)])
     expect(callsTo(proxy, 'eth_getLogs')).toEqual([])
+  })
+
+  it('take back only what a reorg took, though the next one lags', async () => {
+    const stale = await chain.rpc.request('eth_getBlockByNumber', ['0x14', false])
+    other.fault = ({ params }) => (params[0] === 'latest' ? { result: stale } : undefined)
+    const lines = []
+    const log = pino({ level: 'info' }, { write: (line) => lines.push(JSON.parse(line).msg) })
+    await follow({ rpcUrls: [proxy.url, other.url], patienceMs: 60_000, log })
+    const fork = await chain.client.snapshot()
+    await chain.writeHub(chain.owner, 'setFeeRate', 100)
+    await caughtUp(chain, database)
+    await chain.client.revert({ id: fork })
+    await chain.client.mine({ blocks: 2 })
+    await expectCleanTables()
+    expect(lines.filter((line) => line.includes('reorganised'))).toEqual([expect.stringContaining('back 1 events')])
   })
 
   it('do not take a provider that turns into another chain for a reorg', async () => {

@@ -9,11 +9,17 @@ export const wordAt = (data: Hex, word: number): Hex => `0x${data.slice(start(wo
 
 export const addressAt = (data: Hex, word: number): Address => `0x${data.slice(start(word) + 24, start(word + 1))}`
 
-export const uintAt = (data: Hex, word: number): bigint => BigInt(wordAt(data, word))
-
 /** For a value below 2^48. */
 export const numberAt = (data: Hex, word: number): number =>
   Number.parseInt(data.slice(start(word + 1) - 12, start(word + 1)), 16)
+
+const ZEROS_ABOVE_48_BITS = '0'.repeat(52)
+
+/** Most values are small, and `BigInt` is slow to parse a whole word. */
+export function uintAt(data: Hex, word: number): bigint {
+  const isSmall = data.slice(start(word), start(word + 1) - 12) === ZEROS_ABOVE_48_BITS
+  return BigInt(isSmall ? numberAt(data, word) : wordAt(data, word))
+}
 
 export function bytesAt(data: Hex, word: number): Hex {
   const lengthWord = numberAt(data, word) / 32

@@ -20,6 +20,7 @@ export type LogPage = { logs: ChainLog[]; toBlock: bigint }
 export type BlockRange = { fromBlock: bigint; toBlock: bigint }
 
 const WORD = 32
+const ZERO_WORD = new Uint8Array(WORD)
 /** Where things are in `bytes`. The data opens with its stamp: `seq`, the digest and the time. */
 export const AT = { selector: 0, subject: 32, block: 64, data: 96, digest: 128, digestEnd: 152, time: 160 } as const
 
@@ -43,9 +44,13 @@ export const toRawLog = (log: ChainLog): RawLog => ({
 /** `undefined` unless all of it is hex: a conversion stops at the first character that is not. */
 function toBytes(selector: string, subject: string, block: number, data: string): Buffer | undefined {
   const bytes = Buffer.allocUnsafe(AT.data + (data.length - 2) / 2)
-  const topicsAndBlock = `${selector.slice(2)}${subject.slice(2)}${block.toString(16).padStart(2 * WORD, '0')}`
-  const written = bytes.write(topicsAndBlock, 'hex') + bytes.write(data.slice(2), AT.data, 'hex')
-  return written === bytes.length ? bytes : undefined
+  bytes.set(ZERO_WORD, AT.block)
+  bytes.writeUIntBE(block, AT.data - 6, 6)
+  const written =
+    bytes.write(selector.slice(2), AT.selector, 'hex') +
+    bytes.write(subject.slice(2), AT.subject, 'hex') +
+    bytes.write(data.slice(2), AT.data, 'hex')
+  return written === bytes.length - WORD ? bytes : undefined
 }
 
 /**

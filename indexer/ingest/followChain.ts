@@ -7,6 +7,7 @@ import type { LogTail } from '../../engine/index.js'
 import { SetupError } from '../../engine/setupError.js'
 import { catchUp, type Stretch } from './catchUp.js'
 import { checkRecentHashes } from './checkRecentHashes.js'
+import { readAhead } from './readAhead.js'
 import type { LogPages } from './rpcLogs.js'
 
 /** Our log may hold what the chain does not. `findFork` decides how much, if any. */
@@ -32,6 +33,8 @@ export type Follower = {
 
 /** A node that has stopped looks like a quiet chain, so after this long with one head the next endpoint is asked. */
 const STUCK_PATIENCES = 4
+/** Verified while the database is storing the ones before. They are then stored together. */
+const STRETCHES_AHEAD = 2
 
 async function firstBlock({ rpc, hub, startBlock }: Follower, head: Head): Promise<bigint> {
   const deployedAt = await readHub(rpc, { hub, at: head.hash }, 'startBlock')
@@ -89,7 +92,9 @@ export async function* followChain(
     if (fromBlock < head.number) await onHead(head, 'behind')
     const isFollowing = cursor !== undefined
     const range = { fromBlock, toBlock: head.number }
-    for await (const stretch of catchUp({ from: tail, to, head, pages: pages(range, to.count - tail.count, signal) })) {
+    const stretches = catchUp({ from: tail, to, head, pages: pages(range, to.count - tail.count, signal) })
+    for await (const ready of readAhead(stretches, STRETCHES_AHEAD)) {
+      const stretch = ready.reduce((earlier, later) => ({ ...later, logs: earlier.logs.concat(later.logs) }))
       // A first sync reads history, where a header for each block would be most of its calls.
       if (isFollowing) await checkRecentHashes(rpc, head, stretch.logs)
       yield { ...stretch, head, target: to }

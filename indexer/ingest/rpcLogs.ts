@@ -2,12 +2,16 @@ import { type Address, numberToHex } from 'viem'
 import type { Rpc } from '../../chain/createRpc.js'
 import { EndpointFault, RpcError } from '../../chain/rpcErrors.js'
 import { type BlockRange, type ChainLog, type LogPage, parseLogs } from './chainLog.js'
-import { createRangeSizer, type RangeSizer } from './createRangeSizer.js'
+import { createRangeSizer } from './createRangeSizer.js'
 
 /** The pages of a range, in order. `expected` is how many logs the hub says that it holds. */
 export type LogPages = (range: BlockRange, expected: bigint, signal: AbortSignal) => AsyncIterable<LogPage>
 
-export type RpcLogs = { pages: LogPages; sizer: RangeSizer }
+export type RpcLogs = {
+  pages: LogPages
+  /** Logs keep going missing. Some providers cut a long answer short without a word, even within one block. */
+  suspectCap(): void
+}
 
 const RANGES_IN_FLIGHT = 4
 
@@ -18,16 +22,17 @@ const mayBeTooLarge = (error: unknown): boolean =>
 /** Filtered `eth_getLogs`, several ranges at a time, each as wide as the provider and our memory allow. */
 export function rpcLogs(rpc: Rpc, hub: Address): RpcLogs {
   const sizer = createRangeSizer()
+  let doubtsNextBlock = false
 
   /** One block cannot be split, but its receipts are under no limit on logs. */
-  async function fetchBlock(block: bigint, refusal: unknown, signal: AbortSignal): Promise<ChainLog[]> {
+  async function fromReceipts(block: bigint, signal: AbortSignal): Promise<ChainLog[] | undefined> {
     const receipts = await rpc
       .request<{ logs?: unknown }[] | null>('eth_getBlockReceipts', [numberToHex(block)], {
         isFinal: () => true,
         signal,
       })
       .catch(() => null)
-    if (!Array.isArray(receipts)) throw refusal
+    if (!Array.isArray(receipts)) return undefined
     return parseLogs(
       receipts.flatMap((receipt) => receipt?.logs),
       hub,
@@ -48,7 +53,11 @@ export function rpcLogs(rpc: Rpc, hub: Address): RpcLogs {
         if (error instanceof EndpointFault) sizer.refused(width)
         throw error
       }
-      if (width === 1n) return { logs: await fetchBlock(fromBlock, error, signal), toBlock }
+      if (width === 1n) {
+        const logs = await fromReceipts(fromBlock, signal)
+        if (logs) return { logs, toBlock }
+        throw error
+      }
       sizer.refused(width)
       return fetchStart({ fromBlock, toBlock: fromBlock + sizer.width(width / 2n) - 1n }, signal)
     }
@@ -83,7 +92,11 @@ export function rpcLogs(rpc: Rpc, hub: Address): RpcLogs {
         const page = await part.page
         if (page.toBlock < part.toBlock) parts.unshift({ fromBlock: page.toBlock + 1n, toBlock: part.toBlock })
         ask()
-        yield page
+        // Every whole block has been stored, so the first with a log is the one that ingest cannot get past.
+        const doubted = doubtsNextBlock ? page.logs[0] : undefined
+        if (doubted) doubtsNextBlock = false
+        const more = doubted && (await fromReceipts(doubted.blockNumber, signal))
+        yield more ? { ...page, logs: page.logs.concat(more) } : page
       }
     } finally {
       signal.removeEventListener('abort', stop)
@@ -91,5 +104,11 @@ export function rpcLogs(rpc: Rpc, hub: Address): RpcLogs {
     }
   }
 
-  return { pages, sizer }
+  return {
+    pages,
+    suspectCap() {
+      sizer.refused(sizer.width(2n ** 32n))
+      doubtsNextBlock = true
+    },
+  }
 }

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino'
-import { type BlockRef, getBlock } from '../../chain/blocks.js'
+import { type BlockRef, getBlock, type Head } from '../../chain/blocks.js'
 import type { Rpc } from '../../chain/createRpc.js'
 import type { Heads } from '../../chain/watchHeads.js'
 import type { HubIdentity } from '../../db/bindDatabase.js'
@@ -56,7 +56,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
   } = options
   const squid = createSquid(options.databaseUrl, log)
   const progress = createProgress(db, lease)
-  const { pages: rpcPages, sizer } = rpcLogs(rpc, hub)
+  const { pages: rpcPages, suspectCap } = rpcLogs(rpc, hub)
   const url = options.gatewayUrl
   const gateway = url ? (await import('./gatewayLogs.js')).gatewayLogs({ url, hub, rpcPages, log }) : undefined
   const pages = gateway?.pages ?? rpcPages
@@ -93,9 +93,19 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     }
   }
 
-  /** Cuts what the chain no longer has. The head is read anew, from an endpoint that has just been vetted. */
-  async function recover({ checkDigests }: { checkDigests: boolean }): Promise<void> {
-    const head = await getBlock(rpc, 'latest')
+  /** From an endpoint that has just been vetted. One that lags would make good blocks look lost, so it is passed over. */
+  async function headFrom(height: bigint): Promise<Head> {
+    for (let tries = rpc.endpointCount; tries > 0; tries--) {
+      const head = await getBlock(rpc, 'latest')
+      if (head.number >= height) return head
+      rpc.distrust()
+    }
+    throw new Error(`No endpoint has block ${height}`)
+  }
+
+  /** Cuts what the chain, which is at least `height` high, no longer has. */
+  async function recover(height: bigint, { checkDigests }: { checkDigests: boolean }): Promise<void> {
+    const head = await headFrom(height)
     const { count } = await storedTail()
     const fork = await findFork({ db, rpc, hub, head, checkDigests }, count)
     const lost = count - (fork?.position ?? 0n)
@@ -112,7 +122,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
   async function handle(error: unknown): Promise<void> {
     const isBroken = error instanceof BrokenLog
     if (isBroken || error instanceof Forked) rpc.distrust()
-    if (error instanceof Forked) return recover({ checkDigests: false })
+    if (error instanceof Forked) return recover(error.head.number, { checkDigests: false })
     if (isBroken) gateway?.distrust()
     onIncident?.(isBroken ? 'broken_log' : 'fault')
     log.debug({ err: error }, 'Ingest failed')
@@ -125,9 +135,9 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     }
     await progress.stalled(problem)
     if (!isBroken) return rpc.distrust()
-    // Some providers cut a long answer short without a word.
-    sizer.refused(sizer.width(2n ** 32n))
-    await recover({ checkDigests: true })
+    suspectCap()
+    const { ingestedBlock } = await db.selectFrom('chain').select('ingestedBlock').executeTakeFirstOrThrow()
+    await recover(ingestedBlock ?? 0n, { checkDigests: true })
   }
 
   try {

@@ -8,18 +8,24 @@ export type FinalityOptions = { db: Db; lease: Lease; rpc: Rpc; finalityBlocks: 
 
 /** For a chain that has no `finalized` tag. */
 export const FALLBACK_FINALITY_BLOCKS = 64n
+const REFUSALS_BEFORE_FALLBACK = 3
 
 /** Returns the step that records the newest final block. Finality only labels results: nothing waits for it. */
 export function trackFinality({ db, lease, rpc, finalityBlocks }: FinalityOptions): () => Promise<boolean> {
   let lastHead: string | null = null
+  let hasTag = false
+  let refusals = 0
 
-  async function finalized(head: bigint): Promise<bigint> {
+  async function finalized(head: bigint): Promise<bigint | undefined> {
     if (finalityBlocks !== undefined) return head - finalityBlocks
     try {
-      return (await getBlock(rpc, 'finalized', { isFinal: (error) => error instanceof RpcError })).number
+      const { number } = await getBlock(rpc, 'finalized', { isFinal: (error) => error instanceof RpcError })
+      hasTag = true
+      return number
     } catch (error) {
-      if (error instanceof RpcError) return head - FALLBACK_FINALITY_BLOCKS
-      throw error
+      if (!(error instanceof RpcError) || hasTag) throw error
+      // On a rollup the fallback is far ahead of the truth, so a passing error must not lead to it.
+      return ++refusals < REFUSALS_BEFORE_FALLBACK ? undefined : head - FALLBACK_FINALITY_BLOCKS
     }
   }
 
@@ -30,6 +36,7 @@ export function trackFinality({ db, lease, rpc, finalityBlocks }: FinalityOption
       .executeTakeFirstOrThrow()
     if (headBlock === null || headHash === lastHead) return false
     const block = await finalized(headBlock)
+    if (block === undefined) return false
     await fenced(db, lease, (tx) =>
       tx
         .updateTable('chain')

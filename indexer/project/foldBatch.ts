@@ -18,10 +18,6 @@ type Rows = LobbyRows & GovernanceRows
 
 const column = <Row, Key extends keyof Row>(rows: readonly Row[], key: Key): Row[Key][] => rows.map((row) => row[key])
 
-function pluck<Key extends keyof Rows>(all: readonly Rows[], key: Key): NonNullable<Rows[Key]>[] {
-  return column(all, key).filter((row) => row !== undefined)
-}
-
 /** A participant's last row in a batch stands for the earlier ones. */
 function lastOfEach(participants: readonly Participant[]): Participant[] {
   return [...new Map(participants.map((row) => [`${row.lobbyId}/${row.index}`, row])).values()]
@@ -69,26 +65,31 @@ function dropObservations(headers: readonly LobbyHeader[]): Statement | undefine
  */
 export function foldBatch(known: readonly LobbyHeader[], entries: readonly LogEntry[]): (Statement | undefined)[] {
   const headers = new Map(known.map((header) => [header.id, header]))
-  const rows = entries.map((entry): Rows => {
-    if (!isLobbyEntry(entry)) return foldGovernance(entry)
-    const folded = foldLobby(headers.get(entry.event.lobbyId), entry)
-    headers.set(entry.event.lobbyId, folded.header)
-    return folded.rows
-  })
+  const byKind: Record<string, unknown[]> = {}
+  for (const entry of entries) {
+    const folded = isLobbyEntry(entry) ? foldLobby(headers.get(entry.event.lobbyId), entry) : undefined
+    if (folded) headers.set(folded.header.id, folded.header)
+    const rows: Record<string, unknown> = folded?.rows ?? foldGovernance(entry)
+    for (const kind in rows) {
+      byKind[kind] ??= []
+      byKind[kind].push(rows[kind])
+    }
+  }
+  const all = <Kind extends keyof Rows>(kind: Kind) => (byKind[kind] ?? []) as NonNullable<Rows[Kind]>[]
   const lobbies = [...headers.values()]
-  const refunds = pluck(rows, 'refund')
+  const refunds = all('refund')
   const written = together([
     inserts.upsertLobbies(lobbies),
-    inserts.insertInvitees(pluck(rows, 'invitees').flat()),
-    inserts.insertContributions(pluck(rows, 'contribution')),
-    inserts.upsertParticipants(lastOfEach(pluck(rows, 'participant'))),
-    inserts.insertSteps(pluck(rows, 'step')),
-    inserts.insertRandomnessRequests(pluck(rows, 'randomnessRequest')),
-    inserts.insertSettlements(pluck(rows, 'settlement')),
-    inserts.insertClaims(pluck(rows, 'claim')),
+    inserts.insertInvitees(all('invitees').flat()),
+    inserts.insertContributions(all('contribution')),
+    inserts.upsertParticipants(lastOfEach(all('participant'))),
+    inserts.insertSteps(all('step')),
+    inserts.insertRandomnessRequests(all('randomnessRequest')),
+    inserts.insertSettlements(all('settlement')),
+    inserts.insertClaims(all('claim')),
     inserts.insertRefunds(refunds),
-    inserts.insertListings(pluck(rows, 'listing')),
-    inserts.insertFeeWithdrawals(pluck(rows, 'feeWithdrawal')),
+    inserts.insertListings(all('listing')),
+    inserts.insertFeeWithdrawals(all('feeWithdrawal')),
     queueObservations(lobbies.filter(needsObserving)),
     dropObservations(lobbies.filter((header) => !needsObserving(header))),
   ])

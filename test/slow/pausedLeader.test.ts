@@ -1,7 +1,9 @@
 import { sql } from 'kysely'
 import pg from 'pg'
 import { expect, it, onTestFinished } from 'vitest'
-import { bonesConfig, startTestChain } from '../support/chain.js'
+import { connectionOptions } from '../../db/connect.js'
+import { FENCE_SQL, tryLease } from '../../db/leases.js'
+import { bonesConfig, log, startTestChain } from '../support/chain.js'
 import { createCli } from '../support/cli.js'
 import { createTestDatabase } from '../support/database.js'
 import { caughtUp } from '../support/roles.js'
@@ -78,4 +80,20 @@ it('replaces a leader that is paused inside its transactions, which wakes to wri
   expect(await state()).toEqual(before)
   expect(before[0]).toEqual(await reference.tablesOf(chain))
   expect(await leader.stop()).toMatchObject({ code: 0 })
+})
+
+it('replaces a leader that is paused half way through sending a statement', async () => {
+  const database = await createTestDatabase()
+  const leader = new pg.Client({ ...connectionOptions(database.url), idle_in_transaction_session_timeout: 0 })
+  leader.on('error', () => {})
+  onTestFinished(() => leader.end().finally(database.stop))
+  const role = { db: database.db, role: 'indexer', seconds: 0, log }
+  const lease = await tryLease(role)
+  await leader.connect()
+  await leader.query('begin')
+  expect((await leader.query(FENCE_SQL, [lease.role, lease.holder])).rowCount).toBe(1)
+  leader.connection.parse({ text: 'select 1' })
+
+  expect(await tryLease(role)).toEqual({ role: 'indexer', holder: expect.not.stringContaining(lease.holder) })
+  await expect(leader.query('commit')).rejects.toThrow()
 })
