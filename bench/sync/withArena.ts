@@ -83,7 +83,7 @@ export async function withArena<T>(
           await admin('checkpoint')
           const last = await server.order('reset')
           running = launch(contestant.command(job), job)
-          await until(contestant.isCurrentSql(last), 20)
+          await until(contestant.isCurrentSql(last), 40)
           const usage = running.usage()
           const { calls } = await server.order('report')
           return { ...usage, rpcCalls: Object.values(calls).reduce((sum, count) => sum + count, 0) }

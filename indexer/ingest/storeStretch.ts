@@ -1,47 +1,65 @@
 import type { Address } from 'viem'
 import type { Head } from '../../chain/blocks.js'
-import { bulkInsert } from '../../db/bulkInsert.js'
+import { binaryArray } from '../../db/binaryArray.js'
+import type { Statement } from '../../db/bulkInsert.js'
 import { FENCE_SQL, type Lease, LeaseLost } from '../../db/leases.js'
 import { CHANNEL, type Topic } from '../../db/notifications.js'
-import type { EventRow } from '../../db/tables.js'
 import { hubEventType } from '../../engine/index.js'
 import type { Stretch } from './catchUp.js'
 import { AT, type ChainLog, hexAt, uint64At } from './chainLog.js'
 import type { Commit } from './squid.js'
 
-type NewEvent = Omit<EventRow, 'topics' | 'data'> & { topics: Buffer; data: Buffer }
+// While the hub is the log's only contract, its count is the log's.
+const INSERT_EVENTS = `
+  insert into events
+    (position, seq, lobby_id, block_number, timestamp, name, contract, block_hash, transaction_hash, topics, data)
+  select seq + 1, seq, lobby_id, block_number, timestamp, name, $1, block_hash, transaction_hash,
+    substr(bytes, 1, ${AT.block}), substr(bytes, ${AT.data + 1})
+  from (
+    select unnest($2::int8[]) as seq, unnest($3::int8[]) as lobby_id, unnest($4::text[]) as name,
+      unnest($5::text[]) as block_hash, unnest($6::text[]) as transaction_hash, unnest($7::bytea[]) as bytes,
+      unnest($8::int8[]) as block_number, unnest($9::int8[]) as timestamp
+  ) as logs`
 
-const insertEvents = bulkInsert<NewEvent>('events', {
-  position: 'int8',
-  seq: 'int8',
-  lobbyId: 'int8',
-  blockNumber: 'int8',
-  timestamp: 'int8',
-  name: 'ascii',
-  contract: 'ascii',
-  blockHash: 'ascii',
-  transactionHash: 'ascii',
-  topics: 'bytea',
-  data: 'bytea',
-})
-
-function toRow(log: ChainLog, hub: Address): NewEvent {
-  const { seq, blockNumber, blockHash, transactionHash, bytes } = log
-  const type = hubEventType(hexAt(log, AT.selector, AT.subject))
-  return {
-    // While the hub is the log's only contract, its count is the log's.
-    position: seq + 1n,
-    seq,
-    lobbyId: type?.ofLobby ? uint64At(bytes, AT.subject) : null,
-    blockNumber,
-    timestamp: uint64At(bytes, AT.time),
-    name: type?.name ?? 'Unknown',
-    contract: hub,
-    blockHash,
-    transactionHash,
-    topics: bytes.subarray(AT.selector, AT.block),
-    data: bytes.subarray(AT.data),
-  }
+function insertEvents(logs: readonly ChainLog[], hub: Address): Statement | undefined {
+  if (logs.length === 0) return undefined
+  const types = logs.map((log) => hubEventType(hexAt(log, AT.selector, AT.subject)))
+  const parameters = [
+    hub,
+    binaryArray(
+      'int8',
+      logs.map(({ seq }) => seq),
+    ),
+    binaryArray(
+      'int8',
+      logs.map(({ bytes }, index) => (types[index]?.ofLobby ? uint64At(bytes, AT.subject) : null)),
+    ),
+    binaryArray(
+      'ascii',
+      types.map((type) => type?.name ?? 'Unknown'),
+    ),
+    binaryArray(
+      'ascii',
+      logs.map(({ blockHash }) => blockHash),
+    ),
+    binaryArray(
+      'ascii',
+      logs.map(({ transactionHash }) => transactionHash),
+    ),
+    binaryArray(
+      'bytea',
+      logs.map(({ bytes }) => bytes),
+    ),
+    binaryArray(
+      'int8',
+      logs.map(({ blockNumber }) => blockNumber),
+    ),
+    binaryArray(
+      'int8',
+      logs.map(({ bytes }) => uint64At(bytes, AT.time)),
+    ),
+  ]
+  return { sql: INSERT_EVENTS, parameters }
 }
 
 const UPDATE_CHAIN = `
@@ -55,7 +73,7 @@ const UPDATE_CHAIN = `
 /** Appends a stretch to the log, and records how far that brings it. */
 export function storeStretch({ logs, through, tail }: Stretch, at: { hub: Address; head: Head; lease: Lease }): Commit {
   const { hub, head, lease } = at
-  const events = insertEvents(logs.map((log) => toRow(log, hub)))
+  const events = insertEvents(logs, hub)
   const topic: Topic = events ? 'log' : 'head'
   return {
     through,
