@@ -21,7 +21,8 @@ async function readBody(label: string, response: IncomingMessage): Promise<strin
   let text = ''
   for await (const chunk of body.setEncoding('utf8')) {
     text += chunk
-    if (text.length > MAX_RESPONSE_BYTES) throw new EndpointFault(label, 'oversized', `sent over ${MAX_RESPONSE_BYTES} bytes`)
+    if (text.length > MAX_RESPONSE_BYTES)
+      throw new EndpointFault(label, 'oversized', `sent over ${MAX_RESPONSE_BYTES} bytes`)
   }
   return text
 }

@@ -52,7 +52,13 @@ export function bulkInsert<Row>(
 
   return (rows) => {
     if (rows.length === 0) return undefined
-    const columns = fields.map(({ key, type, convert, sentAs }) => ({ key, type, convert, sentAs, cells: new Array(rows.length) }))
+    const columns = fields.map(({ key, type, convert, sentAs }) => ({
+      key,
+      type,
+      convert,
+      sentAs,
+      cells: new Array(rows.length),
+    }))
     // Row by row, each row is fetched from memory once.
     rows.forEach((row, index) => {
       for (const { key, type, convert, cells } of columns) {
