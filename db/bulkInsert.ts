@@ -8,8 +8,9 @@ export type ColumnType = ElementType | 'numeric' | 'jsonb' | 'text[]'
 export type Statement = { sql: string; parameters: unknown[] }
 export type BulkInsert<Row> = (rows: readonly Row[]) => Statement | undefined
 
-/** Types that are sent as text, and cast. */
-const asText: Partial<Record<ColumnType, { sentAs: ElementType; convert(value: unknown): string }>> = {
+/** Types whose values are converted to be sent. */
+const conversions: Partial<Record<ColumnType, { sentAs: ElementType; convert(value: unknown): unknown }>> = {
+  bytea: { sentAs: 'bytea', convert: (hex) => Buffer.from(String(hex).slice(2), 'hex') },
   numeric: { sentAs: 'ascii', convert: String },
   jsonb: { sentAs: 'text', convert: JSON.stringify },
   'text[]': { sentAs: 'ascii', convert: (value) => `{${value}}` },
@@ -32,8 +33,8 @@ export function bulkInsert<Row>(
     key: key as keyof Row & string,
     name: `"${snakeCase(key)}"`,
     type,
-    convert: asText[type]?.convert,
-    sentAs: asText[type]?.sentAs ?? (type as ElementType),
+    convert: conversions[type]?.convert,
+    sentAs: conversions[type]?.sentAs ?? (type as ElementType),
   }))
   const list = (of: typeof fields, part: (field: (typeof fields)[number], index: number) => string): string =>
     of.map(part).join(', ')
