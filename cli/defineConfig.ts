@@ -1,17 +1,38 @@
-import type { GameEngine } from '../engine/index.js'
+import type { GameEngine, HubAdapter } from '../engine/index.js'
 import type { KeeperPolicy } from '../workers/duty.js'
 
+/** One game of yours, or a policy for one of ours. Paths are relative to the config file. */
+export type GameConfig = {
+  /** It is matched to every contract whose `rules()` name it, and to `address` whatever that reports. */
+  engine?: GameEngine
+  /** A contract that is already on chain. */
+  address?: string
+  /** What `dev` and `deploy` put on chain: a `.sol` file, or a forge or Hardhat artifact. */
+  contract?: string
+  /** The folder of its cover, icon and manual. It needs an `engine`. */
+  media?: string
+  /** Where its policy differs from that of all games. */
+  keeper?: Partial<KeeperPolicy>
+}
+
 export type PotkeeperConfig = {
-  /** Engines for your own games, matched to contracts by `rules()`. One for a built-in game's rules replaces ours. */
+  /** By name, as `dev.json` and `deploy` list them. One with no engine, address or contract names a built-in game. */
+  games?: Record<string, GameConfig>
+  /** More engines, such as those of older rules. One for a built-in game's rules replaces ours. */
   engines?: readonly GameEngine[]
   keeper?: Partial<KeeperPolicy>
+  /** For a hub that `potkeeper deploy` did not make. */
+  hub?: HubAdapter
 }
 
 /**
  * Types a `potkeeper.config.ts`.
  *
  * @example
- * export default defineConfig({ keeper: { maxSkips: 4 } })
+ * export default defineConfig({
+ *   games: { connectFour: { engine: connectFour, contract: 'ConnectFour.sol', media: 'media' } },
+ *   keeper: { maxSkips: 4 },
+ * })
  */
 export function defineConfig(config: PotkeeperConfig): PotkeeperConfig {
   return config

@@ -3,11 +3,10 @@ import type { Address, Hex } from 'viem'
 import type {
   Claim,
   Contribution,
-  DivergenceKind,
+  Divergence,
   FeeWithdrawal,
-  FieldDiff,
+  HubGap,
   Invitee,
-  Json,
   Listing,
   LobbyHeader,
   Participant,
@@ -35,6 +34,8 @@ export type ChainTable = {
   logDigest: Hex | null
   checkedAt: Date | null
   problem: string | null
+  adapter: string | null
+  gaps: Generated<HubGap[]>
 }
 
 export type CursorName = 'projection' | 'replay'
@@ -74,7 +75,13 @@ export type GameRow = {
 
 export type TokenRow = { address: Address; position: bigint; symbol: string | null; decimals: number | null }
 
-export type ObservationRow = { lobbyId: bigint; pending: boolean; stateDigest: Hex; problem: string | null }
+export type ObservationRow = {
+  lobbyId: bigint
+  pending: boolean
+  stateDigest: Hex
+  problem: string | null
+  calledState?: Hex | null
+}
 
 export type WaitRow = {
   lobbyId: bigint
@@ -95,20 +102,10 @@ export type ReplayRow = {
   engineBuild: string | null
 }
 
-export type DivergenceRow = {
-  position: bigint
-  lobbyId: bigint
-  seq: bigint
-  blockNumber: bigint
-  step: number
-  kind: DivergenceKind
-  event: string
-  engineBuild: string | null
-  engineValue: Json
-  chainValue: Json
-  diff: FieldDiff[]
-  transactionHash: Hex
-}
+export type DivergenceRow = Divergence
+
+/** Both are `null` while a divergence stands. */
+export type Cure = { resolvedAt: Generated<Date | null>; resolvedBy: Generated<string | null> }
 
 export type DutyRow = {
   id: string
@@ -123,6 +120,10 @@ export type DutyRow = {
   retryAt: Date
   updatedAt: Date
 }
+
+export type StuckKind = 'NO_WAY_ON' | 'REFUSED' | 'UNCLAIMABLE'
+
+export type StuckLobbyRow = { lobbyId: bigint; stateDigest: Hex; kind: StuckKind; reason: string; since: Generated<Date> }
 
 /** Kysely would take a JSON object for a description of the column. */
 type WithJson<Row, Key extends keyof Row> = Omit<Row, Key> & { [K in Key]: ColumnType<Row[K], string, string> }
@@ -149,6 +150,7 @@ export type Tables = {
   waits: WaitRow
   claimQuotes: ClaimQuoteRow
   replays: ReplayRow
-  replayDivergences: WithJson<DivergenceRow, 'engineValue' | 'chainValue' | 'diff'>
+  replayDivergences: WithJson<DivergenceRow, 'engineValue' | 'chainValue' | 'diff'> & Cure
   duties: DutyRow
+  stuckLobbies: StuckLobbyRow
 }

@@ -8,16 +8,18 @@ import { lobbiesIn } from '../db/lobbySelection.js'
 import { lobbiesBegunEarlier, readLobbyLogs } from '../db/readLog.js'
 import type { DivergenceRow, ReplayRow } from '../db/tables.js'
 import {
-  bindHooks,
+  bindRules,
   engineBuild,
   findEngine,
+  foldMatch,
   type GameEngine,
   isLive,
   isLobbyEntry,
   type LogEntry,
+  type Match,
+  type Rules,
+  replayEvent,
 } from '../engine/index.js'
-import type { Rules } from './checkHook.js'
-import { foldMatch, type Match, replayEvent } from './replayEvent.js'
 
 export type ReplayOptions = HubIdentity & {
   db: Db
@@ -70,7 +72,7 @@ export function createReplay({ db, chainId, hub, engines, onStored }: ReplayOpti
     return new Map(
       games.map((game) => {
         const engine = findEngine(engines, game)
-        return [game.address, engine && { engine, hooks: bindHooks(engine), build: engineBuild(engine) }]
+        return [game.address, engine && bindRules(engine)]
       }),
     )
   }

@@ -32,6 +32,18 @@ export type KeeperPolicy = {
   maxSkips: number
   /** How long the players of a full lobby have to start it themselves. */
   startDelaySeconds: number
+  /** The calls to try by simulation whenever they might be allowed, for a game with no engine to say when. */
+  probe: readonly ('start' | 'cancel')[]
+  /** The least time between two probes of one lobby. */
+  probeSeconds: number
+  /** How long a match with no deadline may be silent before it is reported as stuck. */
+  stuckAfterSeconds: number
 }
 
-export const defaultPolicy: KeeperPolicy = { maxSkips: 2, startDelaySeconds: 10 }
+export const defaultPolicy: KeeperPolicy = {
+  maxSkips: 2,
+  startDelaySeconds: 10,
+  probe: [],
+  probeSeconds: 60,
+  stuckAfterSeconds: 3600,
+}

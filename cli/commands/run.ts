@@ -1,7 +1,7 @@
 import { anotherHub, readBinding } from '../../db/bindDatabase.js'
 import { checkRedis } from '../checkRedis.js'
 import { takeDataFolder } from '../dataFolder.js'
-import { loadConfig } from '../loadConfig.js'
+import { loadConfig } from '../config/loadConfig.js'
 import { hasEmbeddedDatabase, openDatabase } from '../openDatabase.js'
 import { chooseChain, probeEndpoints, refuseLateStart, refuseNonHub, refuseUnreachable } from '../probeEndpoints.js'
 import type { Role } from '../roleNames.js'

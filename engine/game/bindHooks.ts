@@ -1,5 +1,6 @@
 import type { Address, Hex } from 'viem'
 import { decodeLivenessAction } from '../liveness.js'
+import { decodeContext } from './decodeContext.js'
 import {
   accept,
   type Codec,
@@ -44,17 +45,7 @@ function tryDecode<T>(codec: Codec<T>, data: Hex, what: string): Verdict<T> {
 export function bindHooks<Config, State, Move>(engine: GameEngine<Config, State, Move>): Hooks {
   const { codecs } = engine
 
-  const contextOf = ({
-    lobby,
-    ledger,
-    chainId,
-    hub,
-    blockNumber,
-    timestamp,
-  }: HookScope): GameContext<Config, State> => {
-    const [config, state] = [codecs.config.decode(lobby.config), codecs.state.decode(lobby.gameState)]
-    return { lobby, ledger, chainId, hub, blockNumber, timestamp, config, state }
-  }
+  const contextOf = (scope: HookScope): GameContext<Config, State> => decodeContext(engine, scope)
 
   const encodeStep = (verdict: Verdict<StepOutcome<State>>): Verdict<HookStep> => {
     if (!verdict.ok) return verdict

@@ -3,6 +3,7 @@ import type { Ledger } from '../ledger/createLedger.js'
 import type { LobbyHeader } from '../ledger/rows.js'
 import type { LivenessCall, Wait } from '../liveness.js'
 import type { LobbyPhase } from '../phases.js'
+import type { EngineDescriptor, LobbyChoice } from './descriptor.js'
 
 /** A hook's answer. Nonsense gets a rejection: a throw is a bug in the engine. */
 export type Verdict<T> = { ok: true; value: T } | Rejection
@@ -13,16 +14,6 @@ export const reject = (reason: string): Rejection => ({ ok: false, reason })
 
 /** To and from a contract's exact bytes. `decode` throws for bytes that the contract could not read. */
 export type Codec<T> = { encode(value: T): Hex; decode(data: Hex): T }
-
-export type EngineDescriptor = {
-  /** What the contract's `rules()` reports. */
-  rulesId: string
-  rulesVersion: number
-  /** This engine's own version. Change it with every change to its rules: history is then replayed. */
-  build: string
-  /** By locale. */
-  name: Record<string, string>
-}
 
 /** What Solidity's `LobbyContext` holds. */
 export type LobbyContext = Pick<
@@ -65,13 +56,27 @@ export type Quote = { recipient: Address; amount: bigint }
 export type Openings = { startAt?: bigint; cancelAt?: bigint }
 
 /**
- * A game's rules in TypeScript: a plain object that mirrors its contract's hooks.
+ * Who is looking: a seat, or a spectator (`null`). `secret` is 32 random bytes that the seat's own client keeps for
+ * the match. A game with hidden moves derives its salts from it, so that it can list them, and reveal them later.
+ */
+export type Reader = { seat: number | null; secret?: Hex }
+
+/**
+ * How a resolved match ended. `ranking` lists the players by place, the best first, and those who tie together. A
+ * participant who is not in it shares the last place. `reason` is the game's own word, such as `BOARD_FULL`.
+ */
+export type Outcome = { ranking: readonly (readonly Address[])[]; reason: string }
+
+/**
+ * A game's rules in TypeScript: a plain object that mirrors its contract's hooks, and tells a client what to show.
  *
  * An engine is pure. It uses no clock, `Math.random`, I/O or floating-point money, and never changes its arguments.
  * Addresses and bytes reach it in lower case.
  */
-export type GameEngine<Config = unknown, State = unknown, Move = unknown> = {
+export type GameEngine<Config = unknown, State = unknown, Move = unknown, View = unknown> = {
   descriptor: EngineDescriptor
+  /** Contracts that it is for whatever they report, in lower case. The config's `address` sets it. */
+  contracts?: readonly Address[]
   codecs: { config: Codec<Config>; state: Codec<State>; move: Codec<Move> }
   /**
    * Top-level fields of the state whose divergence is not a plain `STATE`: a running hash of commitments is a
@@ -96,19 +101,25 @@ export type GameEngine<Config = unknown, State = unknown, Move = unknown> = {
   waits?(lobby: { phase: LobbyPhase; config: Config; state: State }): Wait[]
   /** Tells the keeper when to try a start or a cancel. Only a simulation allows one. */
   openings?(lobby: { lobby: LobbyContext; config: Config; state: State }): Openings
-}
 
-/** An engine's identity as divergences record it, such as `bones@1+1.0.0`. */
-export function engineBuild({ descriptor }: Pick<GameEngine, 'descriptor'>): string {
-  return `${descriptor.rulesId}@${descriptor.rulesVersion}+${descriptor.build}`
-}
-
-/** The engine for the rules that a contract reports, if one is at hand. */
-export function findEngine(
-  engines: readonly GameEngine[],
-  rules: { rulesId: string | null; rulesVersion: number | null },
-): GameEngine | undefined {
-  return engines.find(
-    ({ descriptor }) => descriptor.rulesId === rules.rulesId && descriptor.rulesVersion === rules.rulesVersion,
-  )
+  /** The config for a new lobby of one of the descriptor's offerings. */
+  configure(choice: LobbyChoice): Config
+  /** The id of the offering that a config is of. Anyone may open a lobby that is of none. */
+  offeringOf(config: Config): string | undefined
+  /** The least that an entry must stake. */
+  entryStake(config: Config): bigint
+  /** Who sits in each seat; `null` while it is empty. A game without seats has none. */
+  seats(ctx: GameContext<Config, State>): readonly (Address | null)[]
+  /** The seats that may move at `ctx.timestamp`. Several mean simultaneous play. */
+  seatsToAct(ctx: GameContext<Config, State>): number[]
+  /** What the reader's seat may play at `ctx.timestamp`. A move that takes a secret is listed only with one. */
+  legalMoves(ctx: GameContext<Config, State>, reader: Reader): Move[]
+  /** What a `SKIP` of this seat plays, in a game that has one. */
+  forcedMove?(ctx: GameContext<Config, State>, seat: number): Move | undefined
+  /** Whether a move takes one back. Only an offering with `undo` has such a move. */
+  isUndo?(move: Move): boolean
+  /** All that this reader may know, as plain data. */
+  view(ctx: GameContext<Config, State>, reader: Reader): View
+  /** `undefined` unless the lobby is resolved. */
+  outcome(ctx: GameContext<Config, State>): Outcome | undefined
 }

@@ -7,13 +7,17 @@ import { padAddress } from '../../padAddress.js'
 import type { LobbyPhase } from '../../phases.js'
 import { emptyBoard } from './bonesBoard.js'
 import { type BonesConfig, bonesConfigCodec } from './bonesConfig.js'
+import { bonesDescriptor } from './bonesDescriptor.js'
 import { bonesLegalMoves } from './bonesLegalMoves.js'
 import { type BonesMove, bonesMoveCodec } from './bonesMove.js'
 import { type BonesState, bonesStateCodec } from './bonesState.js'
 import { awaitPlayer, awaitRandomness, play, resolve, seatOf, winnerOf } from './bonesSteps.js'
+import { type BonesView, bonesOutcome, bonesView } from './bonesView.js'
 
-/** Bones has every optional hook, and no field of a special kind. */
-export type BonesEngine = Required<Omit<GameEngine<BonesConfig, BonesState, BonesMove>, 'fieldKinds'>>
+/** Bones has every optional member but undo, and no field of a special kind. */
+export type BonesEngine = Required<
+  Omit<GameEngine<BonesConfig, BonesState, BonesMove, BonesView>, 'contracts' | 'fieldKinds' | 'isUndo'>
+>
 
 const minTurnSeconds = 5
 /** Two stakes must fit the pot. */
@@ -44,7 +48,7 @@ function openingsOf(phase: LobbyPhase, { players, since }: BonesState): Openings
  * const actionData = bones.codecs.move.encode({ kind: 'PLACE', column: 2 })
  */
 export const bones: BonesEngine = {
-  descriptor: { rulesId: 'bones', rulesVersion: 1, build: '1.0.0', name: { en: 'Bones' } },
+  descriptor: bonesDescriptor,
   codecs: { config: bonesConfigCodec, state: bonesStateCodec, move: bonesMoveCodec },
 
   open({ config: { requiredStake, turnSeconds }, timestamp }) {
@@ -116,4 +120,15 @@ export const bones: BonesEngine = {
 
   waits,
   openings: ({ lobby, state }) => openingsOf(lobby.phase, state),
+
+  configure: ({ stake, clockSeconds }) => ({ requiredStake: stake, turnSeconds: clockSeconds }),
+  offeringOf: ({ turnSeconds }) => bonesDescriptor.offerings.find(({ clocks }) => clocks.includes(turnSeconds))?.id,
+  entryStake: ({ requiredStake }) => requiredStake,
+  seats: ({ state }) => state.players,
+  seatsToAct: ({ lobby, state: { turn } }) => (lobby.phase === 'WAITING_PLAYER_ACTION' && turn !== null ? [turn] : []),
+  legalMoves: ({ lobby: { phase }, state }, { seat }) => (seat === state.turn ? bonesLegalMoves({ phase, state }) : []),
+  forcedMove: ({ lobby: { phase }, state }, seat) =>
+    seat === state.turn ? bonesLegalMoves({ phase, state })[0] : undefined,
+  view: ({ lobby, state }) => bonesView(lobby.phase, state),
+  outcome: ({ lobby, state }) => (lobby.phase === 'RESOLVED' ? bonesOutcome(state) : undefined),
 }

@@ -1,6 +1,6 @@
 import microdiff from 'microdiff'
-import type { DivergenceKind, FieldDiff, Json } from '../engine/index.js'
-import { printable } from '../engine/printable.js'
+import type { DivergenceKind, FieldDiff, Json } from '../divergence.js'
+import { printable } from '../printable.js'
 
 /** What the replay expected beside what the chain did. */
 export type Difference = { kind: DivergenceKind; engineValue: Json; chainValue: Json; diff: FieldDiff[] }

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { builtInEngines } from '../engine/index.js'
-import { SetupError } from '../engine/setupError.js'
-import { defaultPolicy } from '../workers/duty.js'
+import { builtInEngines } from '../../engine/index.js'
+import { SetupError } from '../../engine/setupError.js'
+import { defaultPolicy } from '../../workers/duty.js'
 import { loadConfig } from './loadConfig.js'
 
 function load(source) {
@@ -22,7 +22,7 @@ const withEngines = (engines) => `
 
 describe('loadConfig', () => {
   it('gives the built-in engines and the default policy where there is no file', async () => {
-    expect(await load()).toEqual({ engines: builtInEngines, policy: defaultPolicy })
+    expect(await load()).toEqual({ engines: builtInEngines, policy: defaultPolicy, games: [], adapter: undefined })
   })
 
   it('loads a file that imports the package, in a folder where it is not installed', async () => {
@@ -43,8 +43,8 @@ describe('loadConfig', () => {
     ['no default export', 'export const config = {}', /has no default export/],
     ['a default export that was forgotten', 'const config = { keeper: { maxSkips: 4 } }', /has no default export/],
     ['a misspelt key', 'export default { keeper: { maxSkip: 4 } }', /keeper: .*"maxSkip"/],
-    ['two bad values', 'export default { engines: 1, keeper: { maxSkips: -1 } }', /engines: .*\n {2}keeper.maxSkips: /],
-    ['half an engine', 'export default { engines: [{}] }', /engines.0.applyMove: must be a function/],
+    ['two bad values', 'export default { engines: 1, keeper: { maxSkips: -1 } }'../../engines: .*\n {2}keeper.maxSkips: /],
+    ['half an engine', 'export default { engines: [{}] }'../../engines.0.applyMove: must be a function/],
     ['two engines for one game', withEngines("like('go'), like('go')"), /two engines for go version 1/],
   ])('refuses %s', async (_, source, message) => {
     const loading = load(source)

@@ -1,12 +1,17 @@
 import { type Address, zeroAddress } from 'viem'
-import { type Ledger, type LobbyEvent, type LobbyHeader, splitPot } from '../engine/index.js'
+import type { HubGap } from '../adapter/hubGaps.js'
+import { splitPot } from '../fee.js'
+import type { Ledger } from '../ledger/createLedger.js'
+import type { LobbyHeader } from '../ledger/rows.js'
+import type { LobbyEvent } from '../log/hubEvents.js'
 import { compareFields, type Difference } from './difference.js'
 
 /** A lobby as it was before an event. `recipients` are those of its last step. */
 export type Before = { header: LobbyHeader; ledger: Ledger; recipients: readonly Address[] }
 
 /** Redoes the hub's own arithmetic for one event. It needs no engine, so every game gets it. */
-export function checkLedger({ header, ledger, recipients }: Before, event: LobbyEvent): Difference[] {
+export function checkLedger(before: Before, event: LobbyEvent, gaps: readonly HubGap[]): Difference[] {
+  const { header, ledger, recipients } = before
   const { pot, held, feeBps } = header
   switch (event.name) {
     case 'LobbyOpened':
@@ -20,7 +25,7 @@ export function checkLedger({ header, ledger, recipients }: Before, event: Lobby
         participantIndex: BigInt(ledger.participantIndex(participant) ?? header.participantCount),
         participantStake: totalStake + amount,
         participantContributions: BigInt(contributionCount + 1),
-        positionStake: ledger.getPositionStake(positionId) + amount,
+        positionStake: gaps.includes('positionId') ? event.positionStake : ledger.getPositionStake(positionId) + amount,
       }
       return compareFields('LEDGER', expected, event)
     }

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import { bones } from '../games/bones/bones.js'
 import { builtInEngines } from '../games/builtInEngines.js'
-import { engineBuild, findEngine } from './gameEngine.js'
+import { engineBuild, findEngine } from './descriptor.js'
 
 it('names an engine by its rules, their version and its build', () => {
   expect(engineBuild(bones)).toBe('bones@1+1.0.0')

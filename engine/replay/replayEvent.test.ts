@@ -10,9 +10,9 @@ import {
   isLobbyEntry,
   padAddress,
   reject,
-} from '../engine/index.js'
-import { bonesMove, startTestChain } from '../test/support/chain.js'
-import { addMocks, playKnockOut } from '../test/support/traffic.js'
+} from '../index.js'
+import { bonesMove, startTestChain } from '../../test/support/chain.js'
+import { addMocks, playKnockOut } from '../../test/support/traffic.js'
 import { replayEvent } from './replayEvent.js'
 
 // Real matches are recorded once. Each test replays them through an engine, or from a log, that is wrong in one way.

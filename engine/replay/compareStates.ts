@@ -1,5 +1,6 @@
 import type { Hex } from 'viem'
-import type { DivergenceKind, GameEngine } from '../engine/index.js'
+import type { DivergenceKind } from '../divergence.js'
+import type { GameEngine } from '../game/gameEngine.js'
 import { type Difference, difference } from './difference.js'
 
 /** A state, with whatever else its hook returned that belongs with it: a lobby's key, an entry's position. */

@@ -1,0 +1,88 @@
+import type { Address, Hex } from 'viem'
+import { type HubGap, hookOutputs } from '../adapter/hubGaps.js'
+import type { Divergence } from '../divergence.js'
+import { createLedger, type WritableLedger } from '../ledger/createLedger.js'
+import { foldLobby } from '../ledger/foldLobby.js'
+import type { LobbyHeader } from '../ledger/rows.js'
+import type { LobbyEvent, LogEntry } from '../log/hubEvents.js'
+import type { Rules } from './bindRules.js'
+import { checkHook } from './checkHook.js'
+import { checkLedger } from './checkLedger.js'
+import type { HookOutput } from './compareStates.js'
+
+/** All that the replay knows of a lobby. It comes from the log alone, and never from the read models. */
+export type Match = {
+  header: LobbyHeader
+  ledger: WritableLedger
+  recipients: readonly Address[]
+  hasDiverged: boolean
+}
+
+export type Stage = {
+  chainId: number
+  hub: Address
+  rulesOf(game: Address): Rules | undefined
+  /** What the hub does not log. Where that is a hook's output, a match can only be got by replaying it from its start. */
+  gaps?: readonly HubGap[]
+}
+
+const NO_GAPS: readonly HubGap[] = []
+
+/** Takes a match past one event, as the chain has it. The ledger grows in place, so `match` is used up. */
+export function foldMatch(match: Match | undefined, entry: LogEntry<LobbyEvent>): Match {
+  const { header, rows } = foldLobby(match?.header, entry)
+  const ledger = match?.ledger ?? createLedger()
+  if (rows.contribution) ledger.append(rows.contribution)
+  const recipients = rows.step?.recipients ?? match?.recipients ?? []
+  return { header, ledger, recipients, hasDiverged: match?.hasDiverged ?? false }
+}
+
+/** The engine's own output stands in for what the hub does not log. */
+function fillGaps(entry: LogEntry<LobbyEvent>, gaps: readonly HubGap[], own: HookOutput): LogEntry<LobbyEvent> {
+  const filled = hookOutputs.flatMap((field): [string, Hex][] => {
+    const value = own[field]
+    return value && gaps.includes(field) ? [[field, value.toLowerCase() as Hex]] : []
+  })
+  return { ...entry, event: { ...entry.event, ...Object.fromEntries(filled) } }
+}
+
+/**
+ * Checks one event, and then follows the chain whatever was found, so that one bad step does not spoil the next. A hub
+ * that logs no state gives nothing to follow: there, the engine's checks of a match end at its first divergence.
+ *
+ * @example
+ * let match: Match | undefined
+ * for (const entry of entries) {
+ *   const step = replayEvent({ chainId, hub, rulesOf: () => bindRules(bones) }, match, entry)
+ *   match = step.match
+ *   console.log(step.divergences)
+ * }
+ */
+export function replayEvent(
+  { chainId, hub, rulesOf, gaps = NO_GAPS }: Stage,
+  previous: Match | undefined,
+  entry: LogEntry<LobbyEvent>,
+): { match: Match; divergences: Divergence[] } {
+  const { event, position, blockNumber, transactionHash } = entry
+  const before = previous ?? foldMatch(undefined, entry)
+  const rules = rulesOf(before.header.game)
+  const scope = { lobby: before.header, ledger: before.ledger, chainId, hub, blockNumber, timestamp: event.timestamp }
+  const isLost = before.hasDiverged && gaps.includes('gameState')
+  const checked = rules && !isLost ? checkHook(rules, gaps, scope, event) : undefined
+  const differences = checkLedger(before, event, gaps).concat(checked?.differences ?? [])
+
+  const match = foldMatch(previous, gaps.length > 0 && checked?.own ? fillGaps(entry, gaps, checked.own) : entry)
+  match.hasDiverged ||= differences.length > 0
+  const divergences = differences.map((found) => ({
+    ...found,
+    position,
+    lobbyId: event.lobbyId,
+    seq: event.seq,
+    step: match.header.step,
+    event: event.name,
+    engineBuild: rules?.build ?? null,
+    blockNumber,
+    transactionHash,
+  }))
+  return { match, divergences }
+}
