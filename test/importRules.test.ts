@@ -13,6 +13,7 @@ const mayImport = {
   workers: ['engine', 'chain', 'db'],
   api: ['engine', 'db'],
   devnet: ['engine', 'chain'],
+  testing: ['engine', 'chain', 'devnet'],
   cli: ['engine', 'chain', 'db', 'indexer', 'replay', 'workers', 'api', 'devnet'],
 }
 

@@ -1,0 +1,8 @@
+export * from './bones/bones.js'
+export { type BonesBoard, type BonesColumn, type BonesColumnIndex, bonesScore } from './bones/bonesBoard.js'
+export type { BonesConfig } from './bones/bonesConfig.js'
+export * from './bones/bonesLegalMoves.js'
+export type { BonesMove } from './bones/bonesMove.js'
+export type { BonesSeat, BonesState } from './bones/bonesState.js'
+export type { BonesView } from './bones/bonesView.js'
+export * from './builtInEngines.js'
