@@ -1,1 +1,4 @@
-export {}
+export * from './formatGoldenMatch.js'
+export * from './goldenMatch.js'
+export * from './parseGoldenMatch.js'
+export * from './replayGoldenMatch.js'
