@@ -1,1 +1,5 @@
-export {}
+export * from './checkDescriptor.js'
+export * from './checkMedia.js'
+export type * from './mediaBundle.js'
+export * from './mediaLimits.js'
+export * from './pickLocale.js'
