@@ -1,17 +1,17 @@
-import { maxUint256, numberToHex, zeroHash } from 'viem'
+import { zeroHash } from 'viem'
 import { rollDie } from '../../dice.js'
-import { splitPot } from '../../fee.js'
 import { accept, type GameEngine, type Openings, reject } from '../../game/gameEngine.js'
 import { findDueWait, type Wait } from '../../liveness.js'
 import { padAddress } from '../../padAddress.js'
 import type { LobbyPhase } from '../../phases.js'
+import { maxStake, openingsBeforeStart, quoteHalf, seatOf, takeSeat } from '../twoSeats.js'
 import { emptyBoard } from './bonesBoard.js'
 import { type BonesConfig, bonesConfigCodec } from './bonesConfig.js'
 import { bonesDescriptor } from './bonesDescriptor.js'
 import { bonesLegalMoves } from './bonesLegalMoves.js'
 import { type BonesMove, bonesMoveCodec } from './bonesMove.js'
 import { type BonesState, bonesStateCodec } from './bonesState.js'
-import { awaitPlayer, awaitRandomness, play, resolve, seatOf, winnerOf } from './bonesSteps.js'
+import { awaitPlayer, awaitRandomness, play, resolve, winnerOf } from './bonesSteps.js'
 import { type BonesView, bonesOutcome, bonesView } from './bonesView.js'
 
 /** Bones has every optional member but undo, and no field of a special kind. */
@@ -20,9 +20,6 @@ export type BonesEngine = Required<
 >
 
 const minTurnSeconds = 5
-/** Two stakes must fit the pot. */
-const maxStake = maxUint256 / 2n
-const startTimeout = 86_400n
 const randomnessTimeout = 3_600n
 
 function waits({ phase, config, state }: { phase: LobbyPhase; config: BonesConfig; state: BonesState }): Wait[] {
@@ -33,11 +30,9 @@ function waits({ phase, config, state }: { phase: LobbyPhase; config: BonesConfi
   return [{ kind: 'PLAYER_ACTION', actor, subject: padAddress(actor), dueAt, forfeitAt: dueAt + 2n * turnLength }]
 }
 
-function openingsOf(phase: LobbyPhase, { players, since }: BonesState): Openings {
-  if (phase === 'WAITING_RANDOMNESS') return { cancelAt: since + randomnessTimeout }
-  if (phase !== 'WAITING_FOR_PLAYERS') return {}
-  const cancelAt = since + startTimeout
-  return players.includes(null) ? { cancelAt } : { startAt: since, cancelAt }
+function openingsOf(phase: LobbyPhase, state: BonesState): Openings {
+  if (phase === 'WAITING_RANDOMNESS') return { cancelAt: state.since + randomnessTimeout }
+  return phase === 'WAITING_FOR_PLAYERS' ? openingsBeforeStart(state) : {}
 }
 
 /**
@@ -59,15 +54,7 @@ export const bones: BonesEngine = {
     return accept({ key: zeroHash, state })
   },
 
-  enter({ lobby, config, state }, { entrant, stake }) {
-    if (lobby.phase !== 'WAITING_FOR_PLAYERS') return reject(`Nobody may enter in ${lobby.phase}.`)
-    if (seatOf(state, entrant) !== null) return reject(`${entrant} already has a seat.`)
-    const seat = state.players.indexOf(null)
-    if (seat === -1) return reject('Both seats are taken.')
-    if (stake !== config.requiredStake) return reject(`The stake is ${config.requiredStake}, not ${stake}.`)
-    const players: BonesState['players'] = seat === 0 ? [entrant, state.players[1]] : [state.players[0], entrant]
-    return accept({ positionId: numberToHex(seat, { size: 32 }), state: { ...state, players } })
-  },
+  enter: takeSeat,
 
   start({ lobby, state, timestamp }) {
     if (lobby.phase !== 'WAITING_FOR_PLAYERS') return reject(`A match cannot start in ${lobby.phase}.`)
@@ -111,11 +98,7 @@ export const bones: BonesEngine = {
 
   quoteClaim({ lobby, state }, { claimId }) {
     if (lobby.phase !== 'RESOLVED' || winnerOf(state) !== null) return reject('Only a draw has claims.')
-    const recipient = state.players.find((player) => player !== null && padAddress(player) === claimId)
-    if (!recipient) return reject(`The claim id ${claimId} names neither player.`)
-    const { distributable } = splitPot(lobby.pot, lobby.feeBps)
-    const half = distributable / 2n
-    return accept({ recipient, amount: recipient === state.players[0] ? distributable - half : half })
+    return quoteHalf(lobby, state, claimId)
   },
 
   waits,

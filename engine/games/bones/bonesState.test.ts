@@ -46,7 +46,7 @@ it.each([
   ['69 bytes', packed.slice(0, -2)],
   ['69 bytes', `${packed}00`],
   ['69 bytes', withByte(3, 'zz')],
-  ['Byte 48 of the Bones state is 2, which is no seat', withByte(48, '02')],
+  ['Byte 48 of the state is 2, which is no seat', withByte(48, '02')],
   ['Byte 49 of the Bones state is 7, which is no face', withByte(49, '07')],
   ['Byte 52 of the Bones state is a die above an empty cell', withByte(51, '00')],
 ])('refuses bytes that no match can reach: %s', (message, data) => {

@@ -1,5 +1,6 @@
-import { type Address, type Hex, zeroAddress } from 'viem'
+import type { Address, Hex } from 'viem'
 import type { Codec } from '../../game/gameEngine.js'
+import { byteAt, fieldAt, packPlayer, packSeat, packUint, playerAt, seatAt } from '../packedFields.js'
 import { type BonesBoard, type BonesColumn, columnHeight } from './bonesBoard.js'
 
 export type BonesSeat = 0 | 1
@@ -20,24 +21,7 @@ export type BonesState = {
 
 /** Where each field starts, in bytes. */
 const offsets = { player0: 0, player1: 20, since: 40, turn: 48, die: 49, quitter: 50, board0: 51, board1: 60, end: 69 }
-const noSeat = 0xff
 const layout = new RegExp(`^0x[0-9a-f]{${offsets.end * 2}}$`, 'i')
-
-const bytesAt = (data: Hex, offset: number, size: number): Hex =>
-  `0x${data.slice(2 + offset * 2, 2 + (offset + size) * 2)}`
-const byteAt = (data: Hex, offset: number): number => Number.parseInt(data.slice(2 + offset * 2, 4 + offset * 2), 16)
-
-function playerAt(data: Hex, offset: number): Address | null {
-  const player = bytesAt(data, offset, 20).toLowerCase() as Address
-  return player === zeroAddress ? null : player
-}
-
-function seatAt(data: Hex, offset: number): BonesSeat | null {
-  const seat = byteAt(data, offset)
-  if (seat === 0 || seat === 1) return seat
-  if (seat === noSeat) return null
-  throw new RangeError(`Byte ${offset} of the Bones state is ${seat}, which is no seat.`)
-}
 
 function dieAt(data: Hex, offset: number): number | null {
   const face = byteAt(data, offset)
@@ -60,8 +44,6 @@ function boardAt(data: Hex, offset: number): BonesBoard {
   return [columnAt(data, offset), columnAt(data, offset + columnHeight), columnAt(data, offset + 2 * columnHeight)]
 }
 
-const packPlayer = (player: Address | null): string => (player ?? zeroAddress).slice(2).toLowerCase()
-const packSeat = (seat: BonesSeat | null): string => (seat === null ? 'ff' : `0${seat}`)
 const packDie = (die: number | null | undefined): string => `0${die ?? 0}`
 const packColumn = (dice: BonesColumn): string => packDie(dice[0]) + packDie(dice[1]) + packDie(dice[2])
 const packBoard = (board: BonesBoard): string => packColumn(board[0]) + packColumn(board[1]) + packColumn(board[2])
@@ -70,14 +52,14 @@ const packBoard = (board: BonesBoard): string => packColumn(board[0]) + packColu
 export const bonesStateCodec: Codec<BonesState> = {
   encode({ players, since, turn, die, quitter, boards }): Hex {
     const seats = packPlayer(players[0]) + packPlayer(players[1])
-    const progress = since.toString(16).padStart(16, '0') + packSeat(turn) + packDie(die) + packSeat(quitter)
+    const progress = packUint(since, 8) + packSeat(turn) + packDie(die) + packSeat(quitter)
     return `0x${seats}${progress}${packBoard(boards[0])}${packBoard(boards[1])}`
   },
   decode(data): BonesState {
     if (!layout.test(data)) throw new TypeError(`A Bones state is ${offsets.end} bytes of hex, and this is ${data}.`)
     return {
       players: [playerAt(data, offsets.player0), playerAt(data, offsets.player1)],
-      since: BigInt(bytesAt(data, offsets.since, 8)),
+      since: BigInt(fieldAt(data, offsets.since, 8)),
       turn: seatAt(data, offsets.turn),
       die: dieAt(data, offsets.die),
       quitter: seatAt(data, offsets.quitter),

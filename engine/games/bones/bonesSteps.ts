@@ -1,17 +1,10 @@
-import type { Address } from 'viem'
 import { accept, reject, type StepOutcome, type Verdict } from '../../game/gameEngine.js'
+import { opponentOf, recipientsOf } from '../twoSeats.js'
 import { addDie, bonesScore, columnHeight, knockOut, openColumns } from './bonesBoard.js'
 import type { BonesMove } from './bonesMove.js'
 import type { BonesSeat, BonesState } from './bonesState.js'
 
 export type BonesStep = Verdict<StepOutcome<BonesState>>
-
-const opponentOf = (seat: BonesSeat): BonesSeat => (seat === 0 ? 1 : 0)
-
-export function seatOf({ players }: BonesState, player: Address): BonesSeat | null {
-  if (players[0] === player) return 0
-  return players[1] === player ? 1 : null
-}
 
 /** Who wins a match that has ended in this state; `null` for a draw. */
 export function winnerOf({ quitter, boards }: BonesState): BonesSeat | null {
@@ -27,11 +20,8 @@ export const awaitRandomness = (state: BonesState): BonesStep =>
 export const awaitPlayer = (state: BonesState): BonesStep =>
   accept({ state, phase: 'WAITING_PLAYER_ACTION', recipients: [] })
 
-export function resolve(state: BonesState): BonesStep {
-  const winner = winnerOf(state)
-  const paid: readonly (Address | null)[] = winner === null ? state.players : [state.players[winner]]
-  return accept({ state, phase: 'RESOLVED', recipients: paid.filter((player) => player !== null) })
-}
+export const resolve = (state: BonesState): BonesStep =>
+  accept({ state, phase: 'RESOLVED', recipients: recipientsOf(state, winnerOf(state)) })
 
 /** Plays a move for the seat to act, whether its player chose the move or a `SKIP` forced it. */
 export function play(state: BonesState, seat: BonesSeat, move: BonesMove, now: bigint): BonesStep {

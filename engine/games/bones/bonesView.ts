@@ -1,6 +1,7 @@
 import type { Address } from 'viem'
 import type { Outcome } from '../../game/gameEngine.js'
 import type { LobbyPhase } from '../../phases.js'
+import { bothSeats, rankPlayers } from '../twoSeats.js'
 import { type BonesBoard, bonesScore } from './bonesBoard.js'
 import type { BonesSeat, BonesState } from './bonesState.js'
 import { winnerOf } from './bonesSteps.js'
@@ -13,7 +14,7 @@ export type BonesView = {
 }
 
 export function bonesView(phase: LobbyPhase, { players, boards, turn, die }: BonesState): BonesView {
-  const seats = ([0, 1] as const).map((seat) => ({
+  const seats = bothSeats.map((seat) => ({
     player: players[seat],
     board: boards[seat],
     score: bonesScore(boards[seat]),
@@ -24,11 +25,5 @@ export function bonesView(phase: LobbyPhase, { players, boards, turn, die }: Bon
 
 /** The state does not tell a resignation from a forfeit: both are `QUIT`. */
 export function bonesOutcome(state: BonesState): Outcome {
-  const players = state.players.filter((player) => player !== null)
-  const winner = winnerOf(state)
-  const byPlace = winner === 1 ? players.toReversed() : players
-  return {
-    ranking: winner === null ? [players] : byPlace.map((player) => [player]),
-    reason: state.quitter === null ? 'BOARD_FULL' : 'QUIT',
-  }
+  return { ranking: rankPlayers(state, winnerOf(state)), reason: state.quitter === null ? 'BOARD_FULL' : 'QUIT' }
 }
