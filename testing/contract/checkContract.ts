@@ -1,0 +1,38 @@
+import { decodeFunctionResult, encodeFunctionData, type Hex } from 'viem'
+import { loadBytecode } from '../../devnet/loadBytecode.js'
+import { type GameEngine, pvpRulesAbi } from '../../engine/index.js'
+import { SetupError } from '../../engine/setupError.js'
+import { usualOccasion } from '../play/tables.js'
+import type { Property } from '../shrink/finding.js'
+import { agreesWithContract, type Tally } from './agreesWithContract.js'
+import { type GameChain, startGameChain } from './startGameChain.js'
+
+async function bytecodeOf(contract: string): Promise<Hex> {
+  const text = contract.trim()
+  if (!/^0x[^./\\]*$/i.test(text)) return loadBytecode(contract)
+  if (/^0x([0-9a-f]{2})+$/i.test(text)) return `0x${text.slice(2)}`
+  throw new SetupError('The contract is not whole bytes of hex. Link any libraries, or give the path of its source.')
+}
+
+/** `rules()` is optional, but where there is one it is how the engine is found. */
+async function checkRules(chain: GameChain, { descriptor }: GameEngine): Promise<void> {
+  const [result] = await chain.view([{ data: encodeFunctionData({ abi: pvpRulesAbi }), time: usualOccasion.now }])
+  if (!result?.ok || result.value === '0x') return
+  const [id, version] = decodeFunctionResult({ abi: pvpRulesAbi, data: result.value })
+  const [reported, own] = [`${id}@${version}`, `${descriptor.rulesId}@${descriptor.rulesVersion}`]
+  if (reported !== own) throw new Error(`The contract reports the rules ${reported}, and the engine is for ${own}.`)
+}
+
+/** Deploys the contract on an anvil of its own, and holds the engine to it. */
+export async function checkContract(
+  { engine, contract, tally }: { engine: GameEngine; contract: string; tally: Tally },
+  hold: (property: Property) => Promise<void>,
+): Promise<void> {
+  const chain = await startGameChain(await bytecodeOf(contract))
+  try {
+    await checkRules(chain, engine)
+    await hold(agreesWithContract(chain, tally))
+  } finally {
+    await chain.stop()
+  }
+}
