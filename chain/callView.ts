@@ -11,7 +11,11 @@ export type BlockAt = Hex | 'latest'
 /**
  * Calls a view. Returns `undefined` if the call itself fails, and throws if the provider does.
  */
-export async function callView(rpc: Rpc, call: { to: Address; data: Hex }, at: BlockAt): Promise<Hex | undefined> {
+export async function callView(
+  rpc: Rpc,
+  call: { to: Address; data: Hex; from?: Address | undefined },
+  at: BlockAt,
+): Promise<Hex | undefined> {
   try {
     const result = await rpc.request('eth_call', [
       { ...call, gas: numberToHex(VIEW_GAS) },
@@ -26,18 +30,18 @@ export async function callView(rpc: Rpc, call: { to: Address; data: Hex }, at: B
 }
 
 /** `callView`, with its block chosen. */
-export type View = (to: Address, data: Hex) => Promise<Hex | undefined>
+export type View = (to: Address, data: Hex, from?: Address) => Promise<Hex | undefined>
 
 const aboutTheBlock = /block|header|state|trie|prun|sync|not found/i
 
 /** Nodes word a failure in the EVM in many ways. One that refuses this call, and serves another, has said the same. */
 export function viewAt(rpc: Rpc, at: BlockAt): View {
   const mayBeTheCall = (error: unknown): boolean => error instanceof RpcError && !aboutTheBlock.test(error.detail)
-  return (to, data) =>
-    callView(rpc, { to, data }, at).catch(async (error) => {
+  return (to, data, from) =>
+    callView(rpc, { to, data, from }, at).catch(async (error) => {
       if (!mayBeTheCall(error)) throw error
       await callView(rpc, { to: zeroAddress, data: '0x' }, at)
-      return callView(rpc, { to, data }, at).catch((again) => {
+      return callView(rpc, { to, data, from }, at).catch((again) => {
         if (mayBeTheCall(again) && again.detail === error.detail) return undefined
         throw again
       })

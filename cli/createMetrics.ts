@@ -1,5 +1,6 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client'
 import type { Db } from '../db/connect.js'
+import { readStuck } from '../db/readStuck.js'
 import { readSyncStatus, type SyncStatus } from '../db/readSyncStatus.js'
 import { type Balance, isShort } from '../replay/audit/checkBalances.js'
 import type { Route } from './startServer.js'
@@ -33,6 +34,7 @@ export function createMetrics(db: Db): Metrics {
     new Counter({ name: `potkeeper_${name}_total`, help, labelNames, registers })
 
   const ready = gauge('ready', '1 if /ready answers 200, and else 0.')
+  const stuck = gauge('stuck_lobbies', 'Lobbies whose money the keeper can neither move nor pay out.')
   const surplus = gauge('hub_balance_surplus', "The hub's balance less what it owes, in the token's smallest unit.", [
     'token',
   ])
@@ -61,6 +63,7 @@ export function createMetrics(db: Db): Metrics {
       const status = await readSyncStatus(db).catch(() => undefined)
       ready.set(status?.notReady === null ? 1 : 0)
       for (const { gauge, read } of gauges) if (status) gauge.set(Number(read(status)))
+      if (status) stuck.set((await readStuck(db, 1).catch(() => undefined))?.count ?? Number.NaN)
       response.writeHead(200, { 'content-type': register.contentType }).end(await register.metrics())
     },
   }

@@ -17,8 +17,11 @@ export type Probe = { label: string } & (
 const PATIENCE_MS = 4000
 const PROBE_TIMEOUT_MS = 2500
 
-/** Asks each endpoint for its chain, and what it has at the hub's address. */
-export async function probeEndpoints({ settings, log, signal }: Context<'RPC_URL' | 'HUB_ADDRESS'>): Promise<Probe[]> {
+/** Asks each endpoint for its chain, and what it has at the hub's address. With an adapter, any contract is a hub. */
+export async function probeEndpoints(
+  { settings, log, signal }: Context<'RPC_URL' | 'HUB_ADDRESS'>,
+  isAdapted: boolean,
+): Promise<Probe[]> {
   const { RPC_URL: urls, HUB_ADDRESS: hub, START_BLOCK, RPC_MAX_RPS, RPC_TIMEOUT_MS } = settings
   const deadline = Date.now() + PATIENCE_MS
   const maxRps = RPC_MAX_RPS && RPC_MAX_RPS / urls.length
@@ -29,6 +32,7 @@ export async function probeEndpoints({ settings, log, signal }: Context<'RPC_URL
     const send: Send = (method, params) => rpc.request(method, params, { signal })
     try {
       const [chainId, found] = [Number(await send('eth_chainId', [])), await probeHub(send, hub)]
+      if (isAdapted && found !== 'empty') return { label, chainId, found: 'hub', startBlock: undefined }
       const isAsked = found === 'hub' && START_BLOCK !== undefined
       const startBlock = isAsked ? await readHub(rpc, { hub, at: 'latest' }, 'startBlock') : undefined
       return { label, chainId, found, startBlock }
@@ -51,8 +55,9 @@ export function refuseNonHub(probes: readonly Probe[], hub: Address): void {
   const answer = probes.find(({ found }) => found !== 'unreachable')
   if (!answer || probes.some(({ found }) => found === 'hub')) return
   const what = answer.found === 'empty' ? 'has no code' : 'is a contract, but no Potkeeper hub,'
+  const hint = answer.found === 'empty' ? '' : ' A hub of your own needs an adapter: see docs/other-hubs.md.'
   throw new SetupError(
-    `HUB_ADDRESS ${hub} ${what} on chain ${answer.chainId}. Check it and RPC_URL, or run \`potkeeper deploy\`.`,
+    `HUB_ADDRESS ${hub} ${what} on chain ${answer.chainId}. Check it and RPC_URL, or run \`potkeeper deploy\`.${hint}`,
   )
 }
 

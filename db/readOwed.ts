@@ -11,7 +11,9 @@ export async function readOwed(db: Db): Promise<Owed[]> {
       select address, 0, 0 from listings where kind = 'TOKEN' and allowed
       union all select token, held, 0 from lobbies where held > 0
       union all select token, 0, fee from settlements join lobbies on id = lobby_id
+        where not exists (select from chain where 'feeShares' = any(gaps))
       union all select token, 0, -amount from fee_withdrawals
+        where not exists (select from chain where 'feeShares' = any(gaps))
     )
     select token, symbol, decimals, sum(to_players) as to_players, sum(fees) as fees
     from amounts left join tokens on address = token

@@ -1,11 +1,15 @@
 import { sql } from 'kysely'
 import type { Address, Hex } from 'viem'
+import type { HubGap } from '../engine/index.js'
 import type { Db } from './connect.js'
 
 /** How far each stage has come. A block is `null` until ingest first reaches the chain. */
 export type SyncStatus = {
   chainId: bigint
   hub: Address
+  /** For a hub that we did not write: its adapter, and what it does not log. */
+  adapter: string | null
+  gaps: HubGap[]
   headBlock: bigint | null
   headTimestamp: bigint | null
   finalizedBlock: bigint | null
@@ -17,7 +21,7 @@ export type SyncStatus = {
   logLength: bigint
   eventCount: bigint
   replayedCount: bigint
-  /** The verified digest of the log's last event: the hub's `logTail()` at `ingestedBlock`. */
+  /** The verified digest of the log's last event: the hub's `logTail()` at `ingestedBlock`. An adapted hub has none. */
   digest: Hex | null
   rebuilding: boolean
   /** Why the read models should not be taken as current; `null` if they are caught up. */
@@ -48,7 +52,7 @@ function whyNotReady({ problem, rewinding, silentSeconds, headBlock, indexedBloc
 export async function readSyncStatus(db: Db): Promise<SyncStatus | undefined> {
   const { rows } = await sql<Row>`
     select chain_id, hub, head_block, head_timestamp, finalized_block, ingested_block, log_length, problem,
-      log_digest as digest,
+      adapter, gaps, case when adapter is null then log_digest end as digest,
       least(projection.position, projection.rewind_to) as event_count,
       least(replay.position, replay.rewind_to) as replayed_count,
       projection.rewind_to is not null as rewinding,

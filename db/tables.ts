@@ -123,7 +123,13 @@ export type DutyRow = {
 
 export type StuckKind = 'NO_WAY_ON' | 'REFUSED' | 'UNCLAIMABLE'
 
-export type StuckLobbyRow = { lobbyId: bigint; stateDigest: Hex; kind: StuckKind; reason: string; since: Generated<Date> }
+export type StuckLobbyRow = {
+  lobbyId: bigint
+  stateDigest: Hex
+  kind: StuckKind
+  reason: string
+  since: Generated<Date>
+}
 
 /** Kysely would take a JSON object for a description of the column. */
 type WithJson<Row, Key extends keyof Row> = Omit<Row, Key> & { [K in Key]: ColumnType<Row[K], string, string> }

@@ -21,7 +21,7 @@ const FINALITY_POLL_MS = 5000
 
 /** One term as the indexer: ingest, project and observe, side by side, until `signal` aborts. */
 export async function runIndexer(options: IndexerOptions, signal: AbortSignal): Promise<void> {
-  const { db, lease, listener, rpc, rpcUrls, pollMs, chainId, hub, finalityBlocks, log } = options
+  const { db, lease, listener, rpc, rpcUrls, pollMs, chainId, hub, adapter, finalityBlocks, log } = options
   const heads = watchHeads({ rpc, urls: rpcUrls, chainId, pollMs, log })
   const handOver = createHandOver()
   await runTogether(signal, [
@@ -31,7 +31,7 @@ export async function runIndexer(options: IndexerOptions, signal: AbortSignal): 
       return runLoop({ name: 'The projection', step, alarm: listener.alarm(['log'], signal), signal, log })
     },
     (signal) => {
-      const step = createObserver({ db, lease, rpc, hub })
+      const step = createObserver({ db, lease, rpc, hub, adapter })
       return runLoop({ name: 'Observing', step, alarm: listener.alarm(['projection'], signal), signal, log })
     },
     (signal) => {

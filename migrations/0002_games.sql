@@ -1,8 +1,8 @@
 -- Hubs that we did not write
 
 alter table chain add column adapter text, add column gaps text[] not null default '{}';
-comment on column chain.adapter is 'The adapter that wrote `events`, as `name+build`. Null for a Potkeeper hub.';
-comment on column chain.gaps is 'What the hub does not log: digest, gameState, lobbyKey, positionId or feeShares.';
+comment on column chain.adapter is 'The adapter that wrote `events`, as `name+build from block N`. Null for a Potkeeper hub.';
+comment on column chain.gaps is 'What the hub does not log: digest, gameState, lobbyKey, positionId, recipients or feeShares.';
 
 alter table observations add column called_state hex;
 comment on column observations.called_state is 'The game''s state by a call to the hub, if the hub does not log it.';

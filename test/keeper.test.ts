@@ -1,151 +1,46 @@
 import { Redis } from 'ioredis'
-import pino from 'pino'
-import { decodeFunctionData, encodeAbiParameters, parseAbiParameters, zeroAddress } from 'viem'
-import { privateKeyToAccount } from 'viem/accounts'
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest'
+import { zeroAddress } from 'viem'
+import { describe, expect, it } from 'vitest'
 import { devKey } from '../devnet/devKeys.js'
+import { bones, encodeLivenessAction } from '../engine/index.js'
 import {
-  blsRandomnessAbi,
-  bones,
-  decodeLivenessAction,
-  encodeLivenessAction,
-  lobbyPhases,
-  pvpHubAbi,
-} from '../engine/index.js'
-import { mockArtifact, startTestChain } from './support/chain.js'
-import { createTestDatabase } from './support/database.js'
-import { caughtUp, startRoles } from './support/roles.js'
-
-const redisUrl = process.env.TEST_REDIS_URL
-const [HOUR, DAY] = [3600, 86_400]
-/** A turn of the clock game, and its forfeit: far enough apart that only `passTime` reaches either. */
-const [TURN, FORFEIT] = [100, 1000]
-const addressOf = (key) => privateKeyToAccount(key).address.toLowerCase()
-const keeperKeys = ['keeper', 'second keeper', 'poor keeper'].map(devKey)
-const [keeperAddress, secondAddress, poorAddress] = keeperKeys.map(addressOf)
-
-let chain, database, indexer, keeper, games, alice, bob, carol
-let warnings = []
-/** Every mined transaction of a keeper's key, read from the chain itself. */
-const transactions = []
-let scannedBlock = 0n
-
-beforeAll(async () => {
-  ;[chain, database] = await Promise.all([startTestChain(), createTestDatabase()])
-  ;[alice, bob, carol] = chain.players
-  const clock = await chain.deployMock('ClockGame')
-  games = {
-    clock,
-    plain: await chain.deployMock('PlainLiveness', [clock]),
-    scripted: await chain.deployMock('ScriptedGame'),
-  }
-  for (const game of Object.values(games)) await chain.writeHub(chain.owner, 'setGame', game, true, zeroAddress)
-  await chain.client.setBalance({ address: secondAddress, value: 10n ** 24n })
-  scannedBlock = await chain.client.getBlockNumber()
-  indexer = await startRoles(chain, database, { roles: ['indexer'] })
-})
-
-afterEach(async () => {
-  await stopKeeper()
-  await chain.client.setAutomine(true)
-  expect((await scan()).filter(({ status }) => status !== 'success')).toEqual([])
-})
-
-afterAll(async () => {
-  await indexer?.stop()
-  await Promise.all([chain?.stop(), database?.stop()])
-})
-
-/** Starts the keeper on read models that are current, so that a test decides what it first sees. */
-async function keep(options = {}) {
-  await caughtUp(chain, database, { replay: false })
-  warnings = []
-  const log = pino({ level: 'warn' }, { write: (line) => warnings.push(JSON.parse(line).msg) })
-  keeper = await startRoles(chain, database, { roles: ['workers'], redisUrl, log, ...options })
-}
-
-async function stopKeeper() {
-  await keeper?.stop()
-  keeper = undefined
-}
-
-async function scan() {
-  for (const head = await chain.client.getBlockNumber(); scannedBlock < head; scannedBlock++) {
-    const block = await chain.client.getBlock({ blockNumber: scannedBlock + 1n, includeTransactions: true })
-    for (const { from, hash, input } of block.transactions) {
-      if (![keeperAddress, secondAddress, poorAddress].includes(from)) continue
-      const { status, logs } = await chain.client.getTransactionReceipt({ hash })
-      const { functionName, args } = decodeFunctionData({ abi: [...pvpHubAbi, ...blsRandomnessAbi], data: input })
-      const liveness = functionName === 'submitLobbyAction' ? decodeLivenessAction(args[1]) : undefined
-      const lobbyId = BigInt(logs.find(({ address }) => address === chain.hub)?.topics[1] ?? 0)
-      transactions.push({ from, status, lobbyId, call: liveness?.action ?? functionName, subject: liveness?.subject })
-    }
-  }
-  return transactions
-}
-
-const until = (read) => expect.poll(read, { interval: 20, timeout: 20_000 })
-const sentTo = async (lobbyId) => (await scan()).filter((transaction) => transaction.lobbyId === lobbyId)
-const callsTo = async (lobbyId) => (await sentTo(lobbyId)).map(({ call }) => call)
-const expectCalls = (lobbyId, calls) => until(() => callsTo(lobbyId)).toEqual(calls)
-const phaseOf = async (lobbyId) => lobbyPhases[(await chain.readHub('getLobby', lobbyId)).phase]
-const dutiesOf = (lobbyId) => database.db.selectFrom('duties').selectAll().where('lobbyId', '=', lobbyId).execute()
-const reasonsOf = async (lobbyId) => (await dutiesOf(lobbyId)).map(({ reason }) => reason).join()
-const endBackoff = () =>
-  database.db
-    .updateTable('duties')
-    .set({ retryAt: new Date(0) })
-    .where('status', '!=', 'DONE')
-    .execute()
-const cancel = (lobbyId) => chain.writeHub(alice, 'cancelLobby', lobbyId, '0x')
-const act = (from, lobbyId, data) => chain.writeHub(from, 'submitLobbyAction', lobbyId, data)
-
-async function staked(players, options = {}) {
-  const lobbyId = await chain.open(alice, { game: games.scripted, ...options })
-  for (const player of players) await chain.writeHub(player, 'enterLobby', lobbyId, 1000n, '0x')
-  return lobbyId
-}
-
-async function cancelled(players = [alice]) {
-  const lobbyId = await staked(players)
-  await cancel(lobbyId)
-  return lobbyId
-}
-
-function resolve(lobbyId, recipients) {
-  const step = ['0x', lobbyPhases.indexOf('RESOLVED'), false, recipients]
-  const data = encodeAbiParameters(parseAbiParameters('(bytes, uint8, bool, address[])'), [step])
-  return chain.writeHub(alice, 'startLobby', lobbyId, data)
-}
-
-async function startClock({ game = games.clock, actor = bob, due = TURN, forfeit = FORFEIT } = {}) {
-  const config = encodeAbiParameters(parseAbiParameters('address, uint64, uint64'), [actor, due, forfeit])
-  const lobbyId = await staked([alice, bob], { game, config })
-  await chain.writeHub(alice, 'startLobby', lobbyId, '0x')
-  return lobbyId
-}
-
-/** Whatever is due now comes before a refund that falls due later: so once that is done, nothing else was to be sent. */
-async function expectNoMoreThan(lobbyId, calls) {
-  await caughtUp(chain, database, { replay: false })
-  const later = await cancelled()
-  await until(() => dutiesOf(later)).toMatchObject([{ status: 'DONE' }])
-  expect(await callsTo(lobbyId)).toEqual(calls)
-}
-
-/** Lets one turn run out for each of these calls, which follow `before`. */
-async function expectEachTurn(lobbyId, calls, before = []) {
-  for (const index of calls.keys()) {
-    await chain.passTime(TURN + 1)
-    await expectCalls(lobbyId, [...before, ...calls.slice(0, index + 1)])
-  }
-}
-
-/** The test chain's transport, with `intercept` answering first. */
-const rpcWith = (intercept) => ({
-  ...chain.rpc,
-  request: (method, params, options) => intercept(method, params) ?? chain.rpc.request(method, params, options),
-})
+  act,
+  alice,
+  bob,
+  cancel,
+  cancelled,
+  carol,
+  chain,
+  DAY,
+  dutiesOf,
+  endBackoff,
+  expectCalls,
+  expectEachTurn,
+  expectNoMoreThan,
+  FORFEIT,
+  games,
+  HOUR,
+  keep,
+  keeper,
+  keeperAddress,
+  keeperKeys,
+  phaseOf,
+  poorAddress,
+  reasonsOf,
+  redisUrl,
+  resolve,
+  rpcWith,
+  secondAddress,
+  sentTo,
+  staked,
+  startClock,
+  stopKeeper,
+  TURN,
+  transactions,
+  until,
+  warnings,
+} from './keeper/rig.js'
+import { mockArtifact } from './support/chain.js'
 
 describe('waits', () => {
   it('skips each player of an abandoned match twice, then waits for the forfeit and so pays the other', async () => {
@@ -311,7 +206,7 @@ describe('starts, randomness and cancels', () => {
 
   it('starts a full lobby after the delay, and delivers its randomness', async () => {
     const lobbyId = await chain.seatBones()
-    await keep({ policy: { maxSkips: 2, startDelaySeconds: TURN } })
+    await keep({ policy: { startDelaySeconds: TURN } })
     await expectNoMoreThan(lobbyId, [])
     await chain.passTime(TURN)
     await expectCalls(lobbyId, ['startLobby', 'deliver'])

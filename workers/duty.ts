@@ -1,4 +1,5 @@
 import type { Address, Hex } from 'viem'
+import type { LobbyPhase } from '../engine/index.js'
 
 // A duty travels through the queue as JSON, so its large numbers are decimal strings.
 
@@ -22,8 +23,11 @@ export type Duty = {
   /** Duties that exclude each other share this, and the queue holds one of them at a time. */
   jobId: string
   lobbyId: string
-  /** For a duty that moves a live lobby: the step that it was planned at. A payment has none. */
+  /** For a duty that moves a live lobby: the step and phase that it was planned at. A payment has none. */
   step?: number
+  phase?: LobbyPhase
+  /** For a probe, which is expected to be refused: how long it then rests. */
+  probeSeconds?: number
   actions: Action[]
 }
 

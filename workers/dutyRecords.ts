@@ -9,10 +9,12 @@ import { restSeconds } from './restSeconds.js'
 export async function recordOutcome(db: Db, duty: Duty, outcome: Outcome): Promise<number> {
   const { status, action, reason = null, transactionHash = null, gasUsed = 0n, isEarly } = outcome
   const earlier = await db.selectFrom('duties').selectAll().where('id', '=', duty.id).executeTakeFirst()
-  const attempts = status === 'DONE' || isEarly ? 0 : (earlier?.attempts ?? 0) + 1
+  const isRoutine = status === 'DONE' || isEarly || (status === 'REFUSED' && duty.probeSeconds !== undefined)
+  const attempts = isRoutine ? 0 : (earlier?.attempts ?? 0) + 1
+  const rest = Math.max(restSeconds(outcome, attempts), status === 'DONE' ? 0 : (duty.probeSeconds ?? 0))
   const timing = {
     attempts,
-    retryAt: sql<Date>`now() + make_interval(secs => ${restSeconds(outcome, attempts)})`,
+    retryAt: sql<Date>`now() + make_interval(secs => ${rest})`,
     updatedAt: sql<Date>`now()`,
   }
   const result = {

@@ -7,6 +7,9 @@ const MAX_AFTER_FAULT = 30
 /** A refusal is the chain's word, and slow to change. A revert is that too, and has cost gas. */
 const MAX_AFTER_REFUSAL = 600
 
+/** A refusal is routine at first: a player was quicker. One that lasts is news. */
+export const TRIES_BEFORE_WARNING = 4
+
 /** How long a duty rests after this many failed tries in a row: 1, 2, 4… seconds. */
 export function restSeconds({ status, gasUsed }: Pick<Outcome, 'status' | 'gasUsed'>, attempts: number): number {
   if (status === 'DONE') return AFTER_DONE

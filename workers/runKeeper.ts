@@ -3,13 +3,14 @@ import { privateKeyToAccount } from 'viem/accounts'
 import { blsKey } from '../chain/blsKey.js'
 import { viewAt } from '../chain/callView.js'
 import type { Rpc } from '../chain/createRpc.js'
+import { ownHub } from '../chain/hubAccess.js'
 import { readHub } from '../chain/hubViews.js'
 import type { Db } from '../db/connect.js'
 import type { Listener } from '../db/notifications.js'
 import { runLoop } from '../db/runLoop.js'
-import type { GameEngine } from '../engine/index.js'
+import type { GameEngine, HubAdapter } from '../engine/index.js'
 import { createWarnOnce } from './createWarnOnce.js'
-import type { Duty, KeeperPolicy } from './duty.js'
+import type { Duty } from './duty.js'
 import { recordOutcome, restingAmong, sentFor } from './dutyRecords.js'
 import { openQueue, type QueueOptions } from './openQueue.js'
 import { createSender } from './perform/createSender.js'
@@ -17,37 +18,41 @@ import { describeAction } from './perform/describeAction.js'
 import { type Outcome, performDuty } from './perform/performDuty.js'
 import { checkProvider } from './perform/prepareCall.js'
 import { createPlanner } from './plan/createPlanner.js'
+import type { Policies } from './plan/policyOf.js'
+import { TRIES_BEFORE_WARNING } from './restSeconds.js'
+import { createStuckReport } from './stuck/createStuckReport.js'
 
-export type KeeperOptions = QueueOptions & {
-  db: Db
-  listener: Listener
-  rpc: Rpc
-  keys: readonly Hex[]
-  randomnessSecret: Hex
-  engines: readonly GameEngine[]
-  policy: KeeperPolicy
-  receiptTimeoutMs?: number
-  onOutcome?(outcome: Outcome): void
-}
+export type KeeperOptions = QueueOptions &
+  Policies & {
+    db: Db
+    listener: Listener
+    rpc: Rpc
+    keys: readonly Hex[]
+    randomnessSecret: Hex
+    engines: readonly GameEngine[]
+    adapter?: HubAdapter | undefined
+    receiptTimeoutMs?: number
+    onOutcome?(outcome: Outcome): void
+  }
 
 /** Deadlines pass and backoffs end with no news from anyone. */
 const PLAN_POLL_MS = 1000
 const RECEIPT_TIMEOUT_MS = 120_000
-/** A refusal is routine at first: a player was quicker. One that lasts is worth a line. */
-const TRIES_BEFORE_WARNING = 4
 
 /** One term as the keeper: plans what is due at each piece of news, and performs it, until `signal` aborts. */
 export async function runKeeper(options: KeeperOptions, signal: AbortSignal): Promise<void> {
-  const { db, listener, rpc, chainId, hub, keys, engines, policy, onOutcome, log } = options
+  const { db, listener, rpc, chainId, hub, keys, adapter, onOutcome, log } = options
   const { randomnessSecret, receiptTimeoutMs = RECEIPT_TIMEOUT_MS } = options
   const senders = keys.map((key) => createSender(rpc, chainId, privateKeyToAccount(key), signal))
   const [randomnessKey, warnOnce] = [blsKey(randomnessSecret), createWarnOnce(log)]
-  const performer = { rpc, chainId, hub, randomnessKey, senders, receiptTimeoutMs, warnOnce, signal }
+  const access = adapter ?? ownHub
+  const performer = { rpc, chainId, hub, access, randomnessKey, senders, receiptTimeoutMs, warnOnce, signal }
 
   // Only for its warning, which the first request for randomness gives too: nothing waits for this.
-  readHub(rpc, { hub, at: 'latest' }, 'randomnessProvider')
-    .then((provider) => provider !== zeroAddress && checkProvider(performer, provider))
-    .catch((error) => log.debug({ err: error }, 'The randomness provider could not be checked'))
+  if (!adapter)
+    readHub(rpc, { hub, at: 'latest' }, 'randomnessProvider')
+      .then((provider) => provider !== zeroAddress && checkProvider(performer, provider))
+      .catch((error) => log.debug({ err: error }, 'The randomness provider could not be checked'))
 
   function report({ lobbyId }: Duty, outcome: Outcome, attempts: number): void {
     const { status, action, reason, transactionHash, isKeyProblem } = outcome
@@ -85,11 +90,15 @@ export async function runKeeper(options: KeeperOptions, signal: AbortSignal): Pr
     await perform(duty).finally(() => moving.delete(move))
   })
 
-  const plan = createPlanner({ db, view: viewAt(rpc, 'latest'), engines, policy, warnOnce })
+  const logsState = !adapter?.lacks?.includes('gameState')
+  const nextPlan = createPlanner({ ...options, view: viewAt(rpc, 'latest'), logsState, warnOnce })
+  const reportStuck = createStuckReport(db, log)
   await runLoop({
     name: 'Planning duties',
     async step() {
-      await queue.add(await plan())
+      const plan = await nextPlan()
+      await queue.add(plan?.duties ?? [])
+      if (plan) await reportStuck(plan)
       return false
     },
     alarm: listener.alarm(['head', 'projection', 'observation'], signal),

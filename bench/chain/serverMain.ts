@@ -58,7 +58,8 @@ process.on('message', (order: Order) => {
     calls = {}
     node.head = shape.blocks
   } else if (order === 'mine') {
-    const params = { subscription: '0x1', result: node.header(++node.head) }
+    // As from a real node, a notification has no transactions.
+    const params = { subscription: '0x1', result: { ...node.header(++node.head), transactions: undefined } }
     for (const socket of subscribers)
       socket.send(JSON.stringify({ jsonrpc: '2.0', method: 'eth_subscription', params }))
   }

@@ -32,7 +32,7 @@ export type Arena = {
 
 export const POLL_MS = 250
 const URLS = 16
-const GIVE_UP_MS = 30 * 60_000
+const GIVE_UP_MS = 10 * 60_000
 
 async function withClient<T>(url: string, use: (client: pg.Client) => Promise<T>): Promise<T> {
   const client = new pg.Client(url)

@@ -2,6 +2,7 @@ import { showProgress } from '../../db/showProgress.js'
 import { printable } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
 import { type AuditReport, audit as runAudit } from '../../replay/audit/audit.js'
+import { loadConfig } from '../config/loadConfig.js'
 import { findInstallation } from '../findInstallation.js'
 import { printJson } from '../printReport.js'
 import { connectChain } from '../roles.js'
@@ -20,10 +21,12 @@ function print({ block, blockHash, lobbies, balances, findings, findingCount }: 
   if (findingCount === 0) console.log('No difference.')
 }
 
-function advice({ findings, findingCount }: AuditReport): string {
+function advice({ findings, findingCount }: AuditReport, isAdapted: boolean): string {
   const about = (start: string): number => findings.filter(({ subject }) => subject.startsWith(start)).length
   if (about('log') > 0) return 'The stored log is not the hub’s, which no rebuild mends. Let the indexer run.'
   if (about('token') === findingCount) return 'Every lobby agrees with the hub, so the hub holds less than it owes.'
+  if (isAdapted)
+    return 'The adapter or the provider has left something out. Change the adapter’s `build` to index again.'
   return '`potkeeper rebuild` mends the read models.'
 }
 
@@ -31,7 +34,13 @@ export async function audit(given: Context, { json }: { json?: boolean }): Promi
   const { context, database, identity } = await findInstallation(given)
   if (!context.settings.RPC_URL)
     throw new SetupError('RPC_URL is not set. An audit reads the hub, so it needs the chain.')
+  const stored = await database.db.selectFrom('chain').select('adapter').executeTakeFirstOrThrow()
+  const adapter = stored.adapter === null ? undefined : (await loadConfig()).adapter
+  if (stored.adapter !== null && !adapter) {
+    throw new SetupError(`This hub is read through the adapter ${stored.adapter}. Run the audit beside its config.`)
+  }
   const report = await runAudit({
+    adapter,
     db: database.db,
     rpc: connectChain(context, identity),
     hub: identity.hub,
@@ -41,5 +50,5 @@ export async function audit(given: Context, { json }: { json?: boolean }): Promi
   else print(report)
   if (report.findingCount === 0) return
   const count = `${report.findingCount} ${report.findingCount === 1 ? 'difference' : 'differences'}`
-  context.fail(`The audit found ${count}. ${advice(report)}`)
+  context.fail(`The audit found ${count}. ${advice(report, adapter !== undefined)}`)
 }

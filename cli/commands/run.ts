@@ -1,7 +1,7 @@
 import { anotherHub, readBinding } from '../../db/bindDatabase.js'
 import { checkRedis } from '../checkRedis.js'
-import { takeDataFolder } from '../dataFolder.js'
 import { loadConfig } from '../config/loadConfig.js'
+import { takeDataFolder } from '../dataFolder.js'
 import { hasEmbeddedDatabase, openDatabase } from '../openDatabase.js'
 import { chooseChain, probeEndpoints, refuseLateStart, refuseNonHub, refuseUnreachable } from '../probeEndpoints.js'
 import type { Role } from '../roleNames.js'
@@ -22,7 +22,7 @@ export async function run(
   if (REDIS_URL && roles.includes('workers')) await checkRedis(REDIS_URL)
 
   const chain = readsChain && RPC_URL && HUB_ADDRESS ? { ...settings, RPC_URL, HUB_ADDRESS } : undefined
-  const probes = chain ? await probeEndpoints({ ...context, settings: chain }) : []
+  const probes = chain ? await probeEndpoints({ ...context, settings: chain }, config.adapter !== undefined) : []
   if (chain) refuseNonHub(probes, chain.HUB_ADDRESS)
   if (chain && roles.includes('indexer')) refuseLateStart(probes, chain.START_BLOCK)
   // Only a database that knows its hub may start in an outage, so none is created to find that out.

@@ -5,7 +5,9 @@ import { readTokenBalance } from '../../chain/readTokenBalance.js'
 import type { HubIdentity } from '../../db/bindDatabase.js'
 import type { Db } from '../../db/connect.js'
 import { type Owed, readOwed } from '../../db/readOwed.js'
+import { readStuck } from '../../db/readStuck.js'
 import { readSyncStatus, type SyncStatus } from '../../db/readSyncStatus.js'
+import { type HubGap, switchedOffBy } from '../../engine/index.js'
 import { openQueue } from '../../workers/openQueue.js'
 import { findInstallation } from '../findInstallation.js'
 import { printJson, printLines } from '../printReport.js'
@@ -13,8 +15,10 @@ import { connectChain } from '../roles.js'
 import type { Context } from '../runCommand.js'
 
 /** What only the chain or the queue can tell is `null` where it cannot be reached. */
-type Report = Omit<SyncStatus, 'chainId'> & {
+type Report = Omit<SyncStatus, 'chainId' | 'gaps'> & {
   chainId: number
+  gaps: { name: HubGap; switchesOff: string }[]
+  stuck: Awaited<ReturnType<typeof readStuck>>
   ready: boolean
   lagBlocks: bigint | null
   lobbies: { live: number; ended: number; unpaid: number }
@@ -24,6 +28,8 @@ type Report = Omit<SyncStatus, 'chainId'> & {
   tokens: (Owed & { hubBalance: bigint | null })[]
 }
 
+const MAX_STUCK_SHOWN = 20
+
 async function countRows(db: Db): Promise<Report['lobbies'] & { divergences: number }> {
   const ended = sql`phase in ('RESOLVED', 'CANCELLED')`
   return db
@@ -32,7 +38,7 @@ async function countRows(db: Db): Promise<Report['lobbies'] & { divergences: num
       sql<number>`(count(*) filter (where not ${ended}))::int`.as('live'),
       sql<number>`(count(*) filter (where ${ended}))::int`.as('ended'),
       sql<number>`(count(*) filter (where ${ended} and held > 0))::int`.as('unpaid'),
-      sql<number>`(select count(*)::int from replay_divergences)`.as('divergences'),
+      sql<number>`(select count(*)::int from replay_divergences where resolved_at is null)`.as('divergences'),
     ])
     .executeTakeFirstOrThrow()
 }
@@ -58,7 +64,8 @@ async function readBalances(
 }
 
 function print(report: Report): void {
-  const { lobbies, queue } = report
+  const { lobbies, queue, stuck, adapter } = report
+  const digest = report.digest ? `${report.digest}, the hub's logTail() at block ${report.ingestedBlock}` : 'none yet'
   const tokenLine = ({ token, symbol, decimals, toPlayers, fees, hubBalance }: Report['tokens'][number]): string => {
     const show = (amount: bigint | null): string => (amount === null ? 'unknown' : formatUnits(amount, decimals ?? 0))
     return `${token} ${symbol ?? ''}: owes players ${show(toPlayers)} and fees ${show(fees)}; holds ${show(hubBalance)}`
@@ -68,8 +75,15 @@ function print(report: Report): void {
     ['Ready', report.notReady ? `no. ${report.notReady}` : 'yes'],
     ['Blocks', `indexed ${report.indexedBlock ?? 'none'} of ${report.headBlock ?? 'unknown'}`],
     ['Events', `${report.logLength} in the log, ${report.eventCount} projected, ${report.replayedCount} replayed`],
-    ['Digest', report.digest ? `${report.digest}, the hub's logTail() at block ${report.ingestedBlock}` : 'none yet'],
-    ['Lobbies', `${lobbies.live} live, ${lobbies.ended} ended, ${lobbies.unpaid} of those not yet paid out`],
+    adapter ? ['Adapter', adapter] : ['Digest', digest],
+    ...report.gaps.map(({ name, switchesOff }) => ['Off', `The hub logs no ${name}. ${switchesOff}`] as const),
+    [
+      'Lobbies',
+      `${lobbies.live} live, ${lobbies.ended} ended, ${lobbies.unpaid} of those not yet paid out; ${stuck.count} stuck`,
+    ],
+    ...stuck.lobbies.map(
+      ({ lobbyId, held, reason }) => ['Stuck', `Lobby ${lobbyId} holds ${held}. ${reason}`] as const,
+    ),
     ['Replay', `${report.divergences} ${report.divergences === 1 ? 'divergence' : 'divergences'}`],
     ['Queue', queue ? `${queue.waiting} waiting, ${queue.active} active` : 'cannot be reached'],
     ...report.keepers.map(
@@ -98,6 +112,8 @@ export async function status(given: Context, { json }: { json?: boolean }): Prom
   const report: Report = {
     ...sync,
     chainId: identity.chainId,
+    gaps: sync.gaps.map((name) => ({ name, switchesOff: switchedOffBy[name] })),
+    stuck: await readStuck(db, MAX_STUCK_SHOWN),
     ready: notReady === null,
     notReady,
     lagBlocks: sync.headBlock === null || sync.indexedBlock === null ? null : sync.headBlock - sync.indexedBlock,

@@ -20,8 +20,8 @@ export type AdaptedEvent =
   | Needs<'RandomnessRequested', 'requestId'>
   | Needs<'RandomnessFulfilled', 'randomness' | 'phase'>
   | Needs<'LobbyResolved', never>
-  | Needs<'PayoutDeferred', never>
-  | Needs<'PayoutClaimed', never>
+  | Needs<'PayoutDeferred', 'winner' | 'amount'>
+  | Needs<'PayoutClaimed', 'winner'>
   | Needs<'WinningsClaimed', 'claimId' | 'recipient' | 'amount'>
   | Needs<'LobbyCancelled', 'actor'>
   | Needs<'RefundClaimed', 'participant'>

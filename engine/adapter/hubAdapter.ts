@@ -21,8 +21,12 @@ export type HubAdapter = {
   build: string
   /** What the hub does not log. No adapted hub has our digest, so that goes without saying. */
   lacks?: readonly Exclude<HubGap, 'digest'>[]
-  /** The events that one log stands for, in order; none for a log of no interest. It is pure. */
-  toEvents(log: RawLog): readonly AdaptedEvent[]
+  /**
+   * The events that one log stands for, in order; none for a log of no interest. It is pure.
+   *
+   * @param transaction All the hub's logs of that transaction, for what the hub tells only in a later one.
+   */
+  toEvents(log: RawLog, transaction: readonly RawLog[]): readonly AdaptedEvent[]
   /** The data of each call to the hub. The keeper leaves out a duty that has none. */
   calls: {
     start?(lobbyId: bigint): Hex

@@ -8,8 +8,8 @@ import type { Rules } from './bindRules.js'
 import { compareStates, type HookOutput } from './compareStates.js'
 import { compareFields, type Difference, difference } from './difference.js'
 
-/** `own` is what the engine's hook gave, if it accepted a call that changes the state. */
-export type Checked = { differences: Difference[]; own?: HookOutput }
+/** `own` is what the engine's hook gave for the hub's gaps, if it accepted the call. */
+export type Checked = { differences: Difference[]; own?: Record<string, unknown> }
 
 type Judge = { engine: GameEngine; gaps: readonly HubGap[] }
 
@@ -19,12 +19,13 @@ const rejected = ({ reason }: Rejection): Checked => ({
 
 /** What a hub does not log cannot differ. */
 function compareOutput({ engine, gaps }: Judge, own: HookOutput, logged: HookOutput): Checked {
+  if (gaps.length === 0) return { differences: compareStates(engine, own, logged) }
   const unlogged: Record<string, Hex> = {}
   for (const gap of gaps) {
     const value = own[gap]
     if (value) unlogged[gap] = value.toLowerCase() as Hex
   }
-  return { differences: compareStates(engine, own, gaps.length > 0 ? { ...logged, ...unlogged } : logged), own }
+  return { differences: compareStates(engine, own, { ...logged, ...unlogged }), own: unlogged }
 }
 
 function compareStep(judge: Judge, verdict: Verdict<HookStep>, event: ActionCommitted | RandomnessFulfilled): Checked {
@@ -33,6 +34,7 @@ function compareStep(judge: Judge, verdict: Verdict<HookStep>, event: ActionComm
   const checked = compareOutput(judge, { gameState }, { gameState: event.gameState })
   checked.differences.push(...compareFields('PHASE', { phase }, event))
   const recipients = verdict.value.recipients.map((address) => address.toLowerCase())
+  if (judge.gaps.includes('recipients')) return { ...checked, own: { ...checked.own, recipients } }
   if (recipients.join() !== event.recipients.join()) {
     checked.differences.push(difference('RECIPIENTS', { recipients }, { recipients: event.recipients }))
   }

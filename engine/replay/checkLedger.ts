@@ -13,6 +13,7 @@ export type Before = { header: LobbyHeader; ledger: Ledger; recipients: readonly
 export function checkLedger(before: Before, event: LobbyEvent, gaps: readonly HubGap[]): Difference[] {
   const { header, ledger, recipients } = before
   const { pot, held, feeBps } = header
+  const isWinnerUnknown = recipients.length === 0 && gaps.includes('recipients')
   switch (event.name) {
     case 'LobbyOpened':
       return []
@@ -42,13 +43,14 @@ export function checkLedger(before: Before, event: LobbyEvent, gaps: readonly Hu
           : { mode: 'CLAIMABLE', winner: zeroAddress }
       return [
         ...compareFields('LEDGER', { ...splitPot(pot, feeBps), shares: event.fee }, { ...event, shares }),
-        ...compareFields('SETTLEMENT', outcome, event),
+        ...(isWinnerUnknown ? [] : compareFields('SETTLEMENT', outcome, event)),
       ]
     }
     case 'PayoutDeferred':
-      return compareFields('LEDGER', { winner: recipients[0], amount: splitPot(pot, feeBps).distributable }, event)
-    case 'PayoutClaimed':
-      return compareFields('LEDGER', { winner: recipients[0], amount: held }, event)
+    case 'PayoutClaimed': {
+      const amount = event.name === 'PayoutClaimed' ? held : splitPot(pot, feeBps).distributable
+      return compareFields('LEDGER', { winner: isWinnerUnknown ? event.winner : recipients[0], amount }, event)
+    }
     case 'WinningsClaimed':
       return compareFields('LEDGER', { remaining: held - event.amount }, event)
     case 'LobbyCancelled':

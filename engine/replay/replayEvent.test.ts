@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { bonesMove, startTestChain } from '../../test/support/chain.js'
+import { addMocks, playKnockOut } from '../../test/support/traffic.js'
 import {
   accept,
   bindHooks,
@@ -11,8 +13,6 @@ import {
   padAddress,
   reject,
 } from '../index.js'
-import { bonesMove, startTestChain } from '../../test/support/chain.js'
-import { addMocks, playKnockOut } from '../../test/support/traffic.js'
 import { replayEvent } from './replayEvent.js'
 
 // Real matches are recorded once. Each test replays them through an engine, or from a log, that is wrong in one way.

@@ -1,5 +1,5 @@
-import type { Address, Hex } from 'viem'
-import { type HubGap, hookOutputs } from '../adapter/hubGaps.js'
+import type { Address } from 'viem'
+import type { HubGap } from '../adapter/hubGaps.js'
 import type { Divergence } from '../divergence.js'
 import { createLedger, type WritableLedger } from '../ledger/createLedger.js'
 import { foldLobby } from '../ledger/foldLobby.js'
@@ -8,7 +8,6 @@ import type { LobbyEvent, LogEntry } from '../log/hubEvents.js'
 import type { Rules } from './bindRules.js'
 import { checkHook } from './checkHook.js'
 import { checkLedger } from './checkLedger.js'
-import type { HookOutput } from './compareStates.js'
 
 /** All that the replay knows of a lobby. It comes from the log alone, and never from the read models. */
 export type Match = {
@@ -37,15 +36,6 @@ export function foldMatch(match: Match | undefined, entry: LogEntry<LobbyEvent>)
   return { header, ledger, recipients, hasDiverged: match?.hasDiverged ?? false }
 }
 
-/** The engine's own output stands in for what the hub does not log. */
-function fillGaps(entry: LogEntry<LobbyEvent>, gaps: readonly HubGap[], own: HookOutput): LogEntry<LobbyEvent> {
-  const filled = hookOutputs.flatMap((field): [string, Hex][] => {
-    const value = own[field]
-    return value && gaps.includes(field) ? [[field, value.toLowerCase() as Hex]] : []
-  })
-  return { ...entry, event: { ...entry.event, ...Object.fromEntries(filled) } }
-}
-
 /**
  * Checks one event, and then follows the chain whatever was found, so that one bad step does not spoil the next. A hub
  * that logs no state gives nothing to follow: there, the engine's checks of a match end at its first divergence.
@@ -71,7 +61,8 @@ export function replayEvent(
   const checked = rules && !isLost ? checkHook(rules, gaps, scope, event) : undefined
   const differences = checkLedger(before, event, gaps).concat(checked?.differences ?? [])
 
-  const match = foldMatch(previous, gaps.length > 0 && checked?.own ? fillGaps(entry, gaps, checked.own) : entry)
+  // The engine's own output stands in for what the hub does not log.
+  const match = foldMatch(previous, checked?.own ? { ...entry, event: { ...event, ...checked.own } } : entry)
   match.hasDiverged ||= differences.length > 0
   const divergences = differences.map((found) => ({
     ...found,

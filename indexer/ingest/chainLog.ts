@@ -15,7 +15,7 @@ export type ChainLog = {
 }
 
 /** Some of the hub's logs, in any order, said to be all that there are in the blocks up to `toBlock`. */
-export type LogPage = { logs: ChainLog[]; toBlock: bigint }
+export type LogPage<Log = ChainLog> = { logs: Log[]; toBlock: bigint }
 
 export type BlockRange = { fromBlock: bigint; toBlock: bigint }
 

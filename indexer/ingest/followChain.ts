@@ -1,14 +1,8 @@
-import type { Address } from 'viem'
 import { type BlockRef, getBlock, type Head } from '../../chain/blocks.js'
 import type { Rpc } from '../../chain/createRpc.js'
-import { readHub, readLogTail } from '../../chain/hubViews.js'
 import type { Heads } from '../../chain/watchHeads.js'
 import type { LogTail } from '../../engine/index.js'
-import { SetupError } from '../../engine/setupError.js'
-import { catchUp, type Stretch } from './catchUp.js'
-import { checkRecentHashes } from './checkRecentHashes.js'
-import { readAhead } from './readAhead.js'
-import type { LogPages } from './rpcLogs.js'
+import type { Stretch } from './catchUp.js'
 
 /** Our log may hold what the chain does not. `findFork` decides how much, if any. */
 export class Forked extends Error {
@@ -18,12 +12,21 @@ export class Forked extends Error {
   }
 }
 
+/** What lies between our log, which ends at `cursor` with `tail`, and the head. */
+export type Ahead = { cursor: BlockRef | undefined; tail: LogTail; fromBlock: bigint; head: Head }
+
+export type Fetched = Stretch & { progress: readonly [done: number, total: number] }
+
+/** A hub's history on the chain. Each stretch that it reads is stored before it is asked for the next. */
+export type HubLog = {
+  firstBlock(head: Head): Promise<bigint>
+  read(ahead: Ahead, signal: AbortSignal): AsyncIterable<Fetched>
+}
+
 export type Follower = {
   rpc: Rpc
   heads: Heads
-  pages: LogPages
-  hub: Address
-  startBlock: bigint | undefined
+  hubLog: HubLog
   /** How long the chain must stay shorter than our log before that counts as a reorg, and not as a lagging node. */
   patienceMs: number
   /** The provider has this head, and nothing is wrong with it so far. */
@@ -33,26 +36,13 @@ export type Follower = {
 
 /** A node that has stopped looks like a quiet chain, so after this long with one head the next endpoint is asked. */
 const STUCK_PATIENCES = 4
-/** Verified while the database is storing the ones before. They are then stored together. */
-const STRETCHES_AHEAD = 2
-
-async function firstBlock({ rpc, hub, startBlock }: Follower, head: Head): Promise<bigint> {
-  const deployedAt = await readHub(rpc, { hub, at: head.hash }, 'startBlock')
-  if (startBlock !== undefined && startBlock > deployedAt) {
-    throw new SetupError(
-      `START_BLOCK ${startBlock} is after the hub's first event, in block ${deployedAt}. A log can only be verified ` +
-        'from its start: leave START_BLOCK out.',
-    )
-  }
-  return deployedAt
-}
 
 /** Follows the chain from `cursor` for ever, yielding what to store. It throws on a fork and on a provider's fault. */
 export async function* followChain(
   follower: Follower,
   start: { cursor: BlockRef | undefined; tail: LogTail },
-): AsyncIterable<Stretch & { head: Head; target: LogTail }> {
-  const { rpc, heads, pages, hub, patienceMs, onHead, signal } = follower
+): AsyncIterable<Fetched & { head: Head }> {
+  const { rpc, heads, hubLog, patienceMs, onHead, signal } = follower
   let { cursor, tail } = start
   let shorterSince: number | undefined
   let movedAt = Date.now()
@@ -87,17 +77,10 @@ export async function* followChain(
       if (isReplaced) throw new Forked(head)
     }
 
-    const to = await readLogTail(rpc, hub, head.hash)
-    const fromBlock = cursor ? cursor.number + 1n : await firstBlock(follower, head)
+    const fromBlock = cursor ? cursor.number + 1n : await hubLog.firstBlock(head)
     if (fromBlock < head.number) await onHead(head, 'behind')
-    const isFollowing = cursor !== undefined
-    const range = { fromBlock, toBlock: head.number }
-    const stretches = catchUp({ from: tail, to, head, pages: pages(range, to.count - tail.count, signal) })
-    for await (const ready of readAhead(stretches, STRETCHES_AHEAD)) {
-      const stretch = ready.reduce((earlier, later) => ({ ...later, logs: earlier.logs.concat(later.logs) }))
-      // A first sync reads history, where a header for each block would be most of its calls.
-      if (isFollowing) await checkRecentHashes(rpc, head, stretch.logs)
-      yield { ...stretch, head, target: to }
+    for await (const stretch of hubLog.read({ cursor, tail, fromBlock, head }, signal)) {
+      yield { ...stretch, head }
       cursor = stretch.through
       tail = stretch.tail
     }

@@ -59,7 +59,7 @@ export function gatewayLogs({ url, hub, rpcPages, log }: GatewayOptions): Gatewa
     },
     async *pages(range, expected, signal) {
       let { fromBlock } = range
-      let left = expected
+      let left = expected ?? 0n
       wasUsed = false
       if (range.toBlock - fromBlock >= MIN_GATEWAY_BLOCKS && Date.now() >= restsUntil) {
         try {

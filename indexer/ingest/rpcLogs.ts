@@ -1,14 +1,18 @@
 import { type Address, numberToHex } from 'viem'
 import type { Rpc } from '../../chain/createRpc.js'
 import { EndpointFault, RpcError } from '../../chain/rpcErrors.js'
-import { type BlockRange, type ChainLog, type LogPage, parseLogs } from './chainLog.js'
+import type { BlockRange, ChainLog, LogPage } from './chainLog.js'
 import { createRangeSizer } from './createRangeSizer.js'
 
-/** The pages of a range, in order. `expected` is how many logs the hub says that it holds. */
-export type LogPages = (range: BlockRange, expected: bigint, signal: AbortSignal) => AsyncIterable<LogPage>
+/** The pages of a range, in order. `expected` is how many logs the hub says that it holds, if it says. */
+export type LogPages<Log = ChainLog> = (
+  range: BlockRange,
+  expected: bigint | undefined,
+  signal: AbortSignal,
+) => AsyncIterable<LogPage<Log>>
 
-export type RpcLogs = {
-  pages: LogPages
+export type RpcLogs<Log> = {
+  pages: LogPages<Log>
   /** Logs keep going missing. Some providers cut a long answer short without a word, even within one block. */
   suspectCap(): void
 }
@@ -20,12 +24,18 @@ const mayBeTooLarge = (error: unknown): boolean =>
   error instanceof RpcError || (error instanceof EndpointFault && ['timeout', 'oversized'].includes(error.kind))
 
 /** Filtered `eth_getLogs`, several ranges at a time, each as wide as the provider and our memory allow. */
-export function rpcLogs(rpc: Rpc, hub: Address): RpcLogs {
+export function rpcLogs<Log extends { blockNumber: bigint }>(
+  rpc: Rpc,
+  hub: Address,
+  parseLogs: (answer: unknown, hub: Address) => Log[],
+): RpcLogs<Log> {
   const sizer = createRangeSizer()
+  // Until more is known, a block is taken to hold one log.
+  sizer.expect(1n, 1)
   let doubtsNextBlock = false
 
   /** One block cannot be split, but its receipts are under no limit on logs. */
-  async function fromReceipts(block: bigint, signal: AbortSignal): Promise<ChainLog[] | undefined> {
+  async function fromReceipts(block: bigint, signal: AbortSignal): Promise<Log[] | undefined> {
     const receipts = await rpc
       .request<{ logs?: unknown }[] | null>('eth_getBlockReceipts', [numberToHex(block)], {
         isFinal: () => true,
@@ -40,7 +50,7 @@ export function rpcLogs(rpc: Rpc, hub: Address): RpcLogs {
   }
 
   /** As much of the range's start as the provider will give. */
-  async function fetchStart({ fromBlock, toBlock }: BlockRange, signal: AbortSignal): Promise<LogPage> {
+  async function fetchStart({ fromBlock, toBlock }: BlockRange, signal: AbortSignal): Promise<LogPage<Log>> {
     const width = toBlock - fromBlock + 1n
     try {
       const filter = { address: hub, fromBlock: numberToHex(fromBlock), toBlock: numberToHex(toBlock) }
@@ -63,14 +73,18 @@ export function rpcLogs(rpc: Rpc, hub: Address): RpcLogs {
     }
   }
 
-  async function* pages(range: BlockRange, expected: bigint, signal: AbortSignal): AsyncIterable<LogPage> {
+  async function* pages(
+    range: BlockRange,
+    expected: bigint | undefined,
+    signal: AbortSignal,
+  ): AsyncIterable<LogPage<Log>> {
     const unwanted = new AbortController()
     const stop = (): void => unwanted.abort()
     signal.addEventListener('abort', stop)
-    sizer.expect(range.toBlock - range.fromBlock + 1n, Number(expected))
+    if (expected !== undefined) sizer.expect(range.toBlock - range.fromBlock + 1n, Number(expected))
 
     // Each part is a range that has been asked for, or that waits for a free place.
-    const parts: (BlockRange & { page?: Promise<LogPage> })[] = [range]
+    const parts: (BlockRange & { page?: Promise<LogPage<Log>> })[] = [range]
     function ask(): void {
       let inFlight = parts.filter(({ page }) => page).length
       for (const [index, part] of parts.entries()) {

@@ -7,14 +7,18 @@ import type { Db } from '../../db/connect.js'
 import type { Lease } from '../../db/leases.js'
 import { backOff } from '../../db/runLoop.js'
 import { showProgress } from '../../db/showProgress.js'
-import { emptyTail, type LogTail } from '../../engine/index.js'
+import { emptyTail, type HubAdapter, type LogTail } from '../../engine/index.js'
 import { describeError } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
+import { adaptedLog } from '../adapt/adaptedLog.js'
+import { bindAdapter } from '../adapt/bindAdapter.js'
 import type { HandOver } from '../createHandOver.js'
+import { parseLogs } from './chainLog.js'
 import { createProgress } from './createProgress.js'
 import { cutLog } from './cutLog.js'
 import { findFork } from './findFork.js'
 import { type Follower, Forked, followChain } from './followChain.js'
+import { provedLog } from './provedLog.js'
 import { rpcLogs } from './rpcLogs.js'
 import { type Commit, createSquid } from './squid.js'
 import { storeStretch } from './storeStretch.js'
@@ -27,6 +31,7 @@ export type IngestOptions = HubIdentity & {
   rpc: Rpc
   heads: Heads
   handOver: HandOver
+  adapter?: HubAdapter | undefined
   gatewayUrl?: string | undefined
   startBlock?: bigint | undefined
   patienceMs?: number | undefined
@@ -49,6 +54,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     handOver,
     chainId,
     hub,
+    adapter,
     startBlock,
     patienceMs = PATIENCE_MS,
     onIncident,
@@ -56,11 +62,16 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
   } = options
   const squid = createSquid(options.databaseUrl, log)
   const progress = createProgress(db, lease)
-  const { pages: rpcPages, suspectCap } = rpcLogs(rpc, hub)
-  const url = options.gatewayUrl
+  const { pages: rpcPages, suspectCap } = rpcLogs(rpc, hub, parseLogs)
+  // Only a digest lets us take logs from a third party.
+  const url = adapter ? undefined : options.gatewayUrl
   const gateway = url ? (await import('./gatewayLogs.js')).gatewayLogs({ url, hub, rpcPages, log }) : undefined
   const pages = gateway?.pages ?? rpcPages
-  const showSync = showProgress(log, 'Syncing', 'events')
+  const openLog = adapter
+    ? adaptedLog({ db, rpc, hub, adapter, startBlock: startBlock ?? 0n })
+    : () => provedLog({ rpc, hub, pages, startBlock })
+  const showSync = showProgress(log, 'Syncing', adapter ? 'blocks' : 'events')
+  let isBound = false
   let failures = 0
   let warnedAt = 0
 
@@ -84,12 +95,12 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
   }
 
   async function* source(cursor: BlockRef | undefined): AsyncIterable<Commit> {
-    const follower = { rpc, heads, pages, hub, startBlock, patienceMs, onHead, signal }
+    const follower = { rpc, heads, hubLog: openLog(), patienceMs, onHead, signal }
     for await (const stretch of followChain(follower, { cursor, tail: await storedTail() })) {
       yield storeStretch(stretch, { hub, head: stretch.head, lease })
       handOver.add(stretch.logs)
       recovered()
-      showSync(Number(stretch.tail.count), Number(stretch.target.count))
+      showSync(...stretch.progress)
     }
   }
 
@@ -140,9 +151,15 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     await recover(ingestedBlock ?? 0n, { checkDigests: true })
   }
 
+  async function ingest(): Promise<void> {
+    if (!isBound) await bindAdapter(options)
+    isBound = true
+    await squid.run(source)
+  }
+
   try {
     while (!signal.aborted) {
-      const error = await squid.run(source).catch((thrown: unknown) => thrown)
+      const error = await ingest().catch((thrown: unknown) => thrown)
       if (signal.aborted) return
       if (error instanceof SetupError) throw error
       failures += 1

@@ -11,9 +11,9 @@ const MAX_BACKLOG_BLOCKS = 100n
 
 /** Returns the step of the indexer's third stage, which writes down what only a call can tell. */
 export function createObserver(observer: LobbyObserver): () => Promise<boolean> {
-  const { db, lease, rpc, hub } = observer
-  const quoter = createQuoter(db, hub)
-  const newPass = (): Pass => ({ afterId: 0n, hasMore: false, failure: undefined })
+  const { db, lease, rpc } = observer
+  const quoter = createQuoter(db)
+  const newPass = (): Pass => ({ afterId: -1n, hasMore: false, failure: undefined })
   let pass = newPass()
 
   return async () => {

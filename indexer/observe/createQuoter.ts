@@ -1,14 +1,14 @@
 import { sql } from 'kysely'
 import type { Address, Hex } from 'viem'
-import type { View } from '../../chain/callView.js'
 import type { Db } from '../../db/connect.js'
 import type { ClaimQuoteRow } from '../../db/tables.js'
 import { type LobbyHeader, padAddress } from '../../engine/index.js'
-import { type Answer, askQuotes } from './askLobby.js'
+import { type Asker, askQuotes } from './askQuotes.js'
+import type { Answer } from './askWaits.js'
 
 export type Quoter = {
   /** Asks about a resolved lobby's next few claims. `undefined` until it has come to the last. */
-  quote(view: View, lobby: LobbyHeader): Promise<Answer | undefined>
+  quote(asker: Asker, lobby: LobbyHeader): Promise<Answer | undefined>
   /** Drops what is left of lobbies that a reorg or a last claim took away half way. */
   forget(): void
 }
@@ -27,13 +27,13 @@ async function claimIdsOf(db: Db, { id, step }: LobbyHeader): Promise<Hex[]> {
  * A crowded lobby takes a call for each participant. Asked in turns, it keeps no other lobby's deadlines waiting, and
  * neither a failed call nor a block whose state the node has since dropped costs the answers so far.
  */
-export function createQuoter(db: Db, hub: Address): Quoter {
+export function createQuoter(db: Db): Quoter {
   const unfinished = new Map<Hex, { unasked: Hex[]; quotes: ClaimQuoteRow[] }>()
   return {
-    async quote(view, lobby) {
+    async quote(asker, lobby) {
       const progress = unfinished.get(lobby.stateDigest) ?? { unasked: await claimIdsOf(db, lobby), quotes: [] }
       const { unasked, quotes } = progress
-      quotes.push(...(await askQuotes(view, hub, lobby.id, unasked.slice(0, CLAIMS_PER_TURN))))
+      quotes.push(...(await askQuotes(asker, lobby, unasked.slice(0, CLAIMS_PER_TURN))))
       unasked.splice(0, CLAIMS_PER_TURN)
       if (unasked.length > 0) {
         unfinished.set(lobby.stateDigest, progress)

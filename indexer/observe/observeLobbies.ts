@@ -1,18 +1,19 @@
 import { sql } from 'kysely'
 import pLimit from 'p-limit'
-import type { Address, Hex } from 'viem'
+import { type Address, type Hex, isHex } from 'viem'
 import { type View, viewAt } from '../../chain/callView.js'
 import type { Rpc } from '../../chain/createRpc.js'
+import { callOn, ownHub } from '../../chain/hubAccess.js'
 import { bulkInsert, runStatements } from '../../db/bulkInsert.js'
 import type { Db } from '../../db/connect.js'
 import { fenced, type Lease } from '../../db/leases.js'
 import { notify } from '../../db/notifications.js'
 import type { ClaimQuoteRow, WaitRow } from '../../db/tables.js'
-import type { LobbyHeader } from '../../engine/index.js'
-import { type Answer, askWaits, nothingToWaitFor } from './askLobby.js'
+import type { HubAdapter, LobbyHeader } from '../../engine/index.js'
+import { type Answer, askWaits, nothingToWaitFor } from './askWaits.js'
 import type { Quoter } from './createQuoter.js'
 
-export type LobbyObserver = { db: Db; lease: Lease; rpc: Rpc; hub: Address }
+export type LobbyObserver = { db: Db; lease: Lease; rpc: Rpc; hub: Address; adapter?: HubAdapter | undefined }
 
 type Answered = { lobby: LobbyHeader; answer: Answer }
 
@@ -41,14 +42,16 @@ function store({ db, lease }: LobbyObserver, answered: readonly Answered[]): Pro
   const ids = answered.map(({ lobby }) => lobby.id)
   const digests = answered.map(({ lobby }) => lobby.stateDigest)
   const problems = answered.map(({ answer }) => answer.problem)
+  const states = answered.map(({ answer }) => answer.calledState ?? null)
   return fenced(db, lease, async (tx) => {
     // A row that the projection has locked is about to change, and waiting for it could deadlock.
     const { rows } = await sql<{ lobbyId: bigint }>`
       with free as (select lobby_id from observations where lobby_id = any(${ids}::bigint[]) for update skip locked),
       answers as (
-        select * from unnest(${ids}::bigint[], ${digests}::text[], ${problems}::text[]) as answer (id, digest, problem)
+        select * from unnest(${ids}::bigint[], ${digests}::text[], ${problems}::text[], ${states}::text[])
+          as answer (id, digest, problem, state)
       )
-      update observations set pending = false, problem = answers.problem from answers
+      update observations set pending = false, problem = answers.problem, called_state = answers.state from answers
       where lobby_id = answers.id and state_digest = answers.digest and lobby_id in (select lobby_id from free)
       returning lobby_id`.execute(tx)
     const stored = rows.map(({ lobbyId }) => lobbyId)
@@ -73,7 +76,7 @@ export async function observeLobbies(
   quoter: Quoter,
   afterId: bigint,
 ): Promise<{ lastId: bigint | undefined; hasMore: boolean; failure: unknown }> {
-  const { db, rpc } = observer
+  const { db, rpc, hub, adapter } = observer
   const lobbies = await db
     .selectFrom('observations')
     .innerJoin('lobbies', 'lobbies.id', 'observations.lobbyId')
@@ -89,9 +92,18 @@ export async function observeLobbies(
     .limit(LOBBIES_PER_STEP)
     .execute()
 
-  async function ask(view: View, lobby: (typeof lobbies)[number]): Promise<Answer | undefined> {
-    if (lobby.phase === 'RESOLVED') return quoter.quote(view, lobby)
+  async function askGame(view: View, lobby: (typeof lobbies)[number]): Promise<Answer | undefined> {
+    if (lobby.phase === 'RESOLVED') return quoter.quote({ view, hub, access: adapter ?? ownHub }, lobby)
     return lobby.hasLiveness ? askWaits(view, lobby) : nothingToWaitFor
+  }
+
+  /** A state that is called for may be ahead of the read models. The event that changed it then asks again. */
+  async function ask(view: View, lobby: (typeof lobbies)[number]): Promise<Answer | undefined> {
+    if (!adapter?.lacks?.includes('gameState')) return askGame(view, lobby)
+    const { gameState } = await adapter.readLobby(callOn(view, hub), lobby.id)
+    if (!isHex(gameState)) return { ...nothingToWaitFor, problem: "The hub's adapter reads no gameState." }
+    const answer = await askGame(view, { ...lobby, gameState })
+    return answer && { ...answer, calledState: gameState.toLowerCase() as Hex }
   }
 
   let failure: unknown

@@ -7,18 +7,22 @@ import type { Rpc } from '../../chain/createRpc.js'
 import { readHub, readLogTail } from '../../chain/hubViews.js'
 import type { Db } from '../../db/connect.js'
 import { lobbiesFrom } from '../../db/lobbySelection.js'
-import { decodeStamp, type Json } from '../../engine/index.js'
+import { decodeStamp, type HubAdapter } from '../../engine/index.js'
 import { describeError } from '../../engine/printable.js'
-import { difference } from '../../engine/replay/difference.js'
+import { auditAdapted } from './auditAdapted.js'
 import { type Balance, checkBalances, isShort } from './checkBalances.js'
+import { compare, type Finding } from './finding.js'
 import { pictureFromHub } from './pictureFromHub.js'
 import { picturesFromTables } from './picturesFromTables.js'
 import { type Checkpoint, readCheckpoint } from './readCheckpoint.js'
 
-export type Auditor = { db: Db; rpc: Rpc; hub: Address; onProgress?(done: number, total: number): void }
-
-/** `subject` is such as `lobby 7`, and `field` such as `participants.0.totalStake`. */
-export type Finding = { subject: string; field: string; indexed: Json; chain: Json }
+export type Auditor = {
+  db: Db
+  rpc: Rpc
+  hub: Address
+  adapter?: HubAdapter | undefined
+  onProgress?(done: number, total: number): void
+}
 
 export type AuditReport = {
   block: bigint
@@ -34,15 +38,6 @@ export const MAX_FINDINGS = 1000
 const LOBBIES_PER_READ = 100n
 const LOBBIES_AT_ONCE = 4
 const ATTEMPTS = 5
-
-function compare(subject: string, indexed: object, chain: object): Finding[] {
-  return difference('LEDGER', indexed, chain).diff.map(({ path, engine, chain }) => ({
-    subject,
-    field: path,
-    indexed: engine,
-    chain,
-  }))
-}
 
 async function auditLobbies(
   { db, rpc, hub }: Auditor,
@@ -78,20 +73,26 @@ async function auditFees({ db, rpc, hub }: Auditor, { position, blockHash }: Che
 }
 
 async function auditAt(auditor: Auditor, checkpoint: Checkpoint): Promise<AuditReport> {
-  const { rpc, hub, onProgress } = auditor
+  const { rpc, hub, adapter, onProgress } = auditor
   const { block, blockHash, position, digest } = checkpoint
-  const count = await readHub(rpc, { hub, at: blockHash }, 'lobbyCount')
   const balances = await checkBalances(rpc, hub, checkpoint)
-  const report: AuditReport = { block, blockHash, lobbies: Number(count), balances, findingCount: 0, findings: [] }
+  const report: AuditReport = { block, blockHash, lobbies: 0, balances, findingCount: 0, findings: [] }
   function note(findings: readonly Finding[]): void {
     report.findingCount += findings.length
     report.findings.push(...findings.slice(0, MAX_FINDINGS - report.findings.length))
   }
 
-  note(compare('log', { count: position, digest }, await readLogTail(rpc, hub, blockHash)))
   for (const { token, toPlayers, fees, balance } of balances.filter(isShort)) {
     note(compare(`token ${token}`, { balance: toPlayers + fees }, { balance }))
   }
+  if (adapter) {
+    report.lobbies = await auditAdapted(auditor, adapter, checkpoint, note)
+    return report
+  }
+
+  const count = await readHub(rpc, { hub, at: blockHash }, 'lobbyCount')
+  report.lobbies = Number(count)
+  note(compare('log', { count: position, digest }, await readLogTail(rpc, hub, blockHash)))
   note(await auditFees(auditor, checkpoint))
   for (let from = 1n; from === 1n || from <= count; from += LOBBIES_PER_READ) {
     note(await auditLobbies(auditor, checkpoint, from, count))

@@ -36,9 +36,9 @@ export async function startRoles(chain, database, { roles = ['indexer', 'replay'
     engines: builtInEngines,
     keys: [chain.keeperKey],
     randomnessSecret: deriveRandomnessSecret(chain.keeperKey),
-    policy: defaultPolicy,
     log,
     ...overrides,
+    policy: { ...defaultPolicy, ...overrides.policy },
   }
   const runners = { indexer: runIndexer, replay: runReplay, workers: runKeeper }
   const stop = new AbortController()

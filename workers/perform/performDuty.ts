@@ -1,5 +1,6 @@
 import { decodeErrorResult, type Hex } from 'viem'
-import { readHub } from '../../chain/hubViews.js'
+import { viewAt } from '../../chain/callView.js'
+import { callOn } from '../../chain/hubAccess.js'
 import { type Call, isPending, isUnfunded, simulate, waitForReceipt } from '../../chain/transact.js'
 import { blsRandomnessAbi, bonesAbi, pvpHubAbi } from '../../engine/index.js'
 import { describeError, printable } from '../../engine/printable.js'
@@ -33,13 +34,19 @@ function explain({ data, message }: { data: Hex | undefined; message: string }):
   }
 }
 
+async function hasMovedOn({ rpc, hub, access }: Performer, duty: Duty): Promise<boolean> {
+  if (duty.step === undefined) return false
+  const { phase, step = duty.step } = await access.readLobby(callOn(viewAt(rpc, 'latest'), hub), BigInt(duty.lobbyId))
+  return Number(step) !== duty.step || phase !== (duty.phase ?? phase)
+}
+
 /** The first of a duty's actions that a simulation allows, or why there is none. It throws at a provider's fault. */
 async function chooseCall(
   performer: Performer,
   duty: Duty,
   sender: Sender,
 ): Promise<{ action: Action; call: Call; gas: bigint } | Outcome> {
-  const { rpc, hub } = performer
+  const { rpc } = performer
   const lobbyId = BigInt(duty.lobbyId)
   const refusals = new Set<string>()
   for (const action of duty.actions) {
@@ -58,9 +65,7 @@ async function chooseCall(
     }
     // At a later step the chain might allow a skip that the policy would not, or a cancel of what has just started.
     // This is asked last, so that it also covers a step taken between two simulations.
-    const hasMovedOn =
-      duty.step !== undefined && (await readHub(rpc, { hub, at: 'latest' }, 'getLobby', lobbyId)).step !== duty.step
-    if (hasMovedOn) return { status: 'REFUSED', action, reason: 'The lobby has moved on' }
+    if (await hasMovedOn(performer, duty)) return { status: 'REFUSED', action, reason: 'The lobby has moved on' }
     return { action, call, gas: simulation.gas }
   }
   const reason = printable([...refusals].join('; '), 1000)

@@ -3,12 +3,20 @@ import { getBlock } from '../../chain/blocks.js'
 import { type BlsKey, randomnessMessage } from '../../chain/blsKey.js'
 import { callView } from '../../chain/callView.js'
 import type { Rpc } from '../../chain/createRpc.js'
+import type { HubAccess } from '../../chain/hubAccess.js'
 import type { Call } from '../../chain/transact.js'
-import { blsRandomnessAbi, encodeLivenessAction, pvpHubAbi } from '../../engine/index.js'
+import { blsRandomnessAbi, encodeLivenessAction } from '../../engine/index.js'
 import type { WarnOnce } from '../createWarnOnce.js'
 import type { Action } from '../duty.js'
 
-export type CallMaker = { rpc: Rpc; chainId: number; hub: Address; randomnessKey: BlsKey; warnOnce: WarnOnce }
+export type CallMaker = {
+  rpc: Rpc
+  chainId: number
+  hub: Address
+  access: HubAccess
+  randomnessKey: BlsKey
+  warnOnce: WarnOnce
+}
 
 export const NO_RANDOMNESS_KEY = "This keeper does not hold the key of the lobby's randomness provider"
 
@@ -43,28 +51,25 @@ async function signRequest(maker: CallMaker, provider: Address, requestId: bigin
 
 /** An action as a call, or why this keeper cannot make it. */
 export async function prepareCall(maker: CallMaker, lobbyId: bigint, action: Action): Promise<Call | string> {
-  const abi = pvpHubAbi
-  const toHub = (data: Hex): Call => ({ to: maker.hub, data })
-  const act = (data: Hex): Call =>
-    toHub(encodeFunctionData({ abi, functionName: 'submitLobbyAction', args: [lobbyId, data] }))
+  const { calls } = maker.access
+  const toHub = (data: Hex | undefined): Call | string =>
+    data ? { to: maker.hub, data } : `The hub's adapter has no call for a ${action.kind}`
 
   switch (action.kind) {
     case 'forfeit':
-      return act(encodeLivenessAction('FORFEIT', action.player))
+      return toHub(calls.act?.(lobbyId, encodeLivenessAction('FORFEIT', action.player)))
     case 'skip':
-      return act(encodeLivenessAction('SKIP', action.subject))
+      return toHub(calls.act?.(lobbyId, encodeLivenessAction('SKIP', action.subject)))
     case 'advance':
-      return act(encodeLivenessAction('ADVANCE', action.subject))
+      return toHub(calls.act?.(lobbyId, encodeLivenessAction('ADVANCE', action.subject)))
     case 'start':
-      return toHub(encodeFunctionData({ abi, functionName: 'startLobby', args: [lobbyId, '0x'] }))
     case 'cancel':
-      return toHub(encodeFunctionData({ abi, functionName: 'cancelLobby', args: [lobbyId, '0x'] }))
-    case 'claim':
-      return toHub(encodeFunctionData({ abi, functionName: 'claimWinnings', args: [lobbyId, action.claimId, '0x'] }))
     case 'payout':
-      return toHub(encodeFunctionData({ abi, functionName: 'claimPayout', args: [lobbyId] }))
+      return toHub(calls[action.kind]?.(lobbyId))
+    case 'claim':
+      return toHub(calls.claim?.(lobbyId, action.claimId))
     case 'refund':
-      return toHub(encodeFunctionData({ abi, functionName: 'claimRefund', args: [lobbyId, action.player] }))
+      return toHub(calls.refund?.(lobbyId, action.player))
     case 'deliver':
       return signRequest(maker, action.provider, BigInt(action.requestId))
     case 'rearm': {

@@ -1,14 +1,15 @@
 import { describe, expect, it } from 'vitest'
-import { actionsForOpenings, openingsOf } from './actionsForOpenings.js'
+import { actionsForOpenings, askOpenings, withUsualTimeouts } from './actionsForOpenings.js'
 
 const [HOUR, DAY] = [3600n, 86_400n]
 const lobbyIn = (phase, fields) => ({ phase, openedAt: 1000n, changedAt: 2000n, pot: 1n, provider: '0x01', ...fields })
 const codec = { decode: () => ({}) }
 const engineWith = (openings) => ({ codecs: { config: codec, state: codec }, openings })
+const openingsOf = (lobby, engine) => withUsualTimeouts(lobby, askOpenings(lobby, engine))
 const kinds = (lobby, openings, now, requestId = null) =>
   actionsForOpenings({ lobby, openings, requestId, startDelaySeconds: 10 }, now).map(({ kind }) => kind)
 
-describe('openingsOf', () => {
+describe('openings', () => {
   const waiting = lobbyIn('WAITING_FOR_PLAYERS')
 
   it.each([

@@ -17,22 +17,21 @@ function usualCancelAt({ phase, openedAt, changedAt }: LobbyHeader): bigint {
   return changedAt + (phase === 'WAITING_RANDOMNESS' ? HOUR : DAY)
 }
 
-/**
- * When to try a start or a cancel. The engine may say so. With none, or a wrong one, the usual timeouts are tried all
- * the same, so that an engine can never strand a pot.
- */
-export function openingsOf(lobby: LobbyHeader, engine: GameEngine | undefined): Openings {
-  const usual = usualCancelAt(lobby)
+/** When the engine says that anyone may start or cancel. One that is missing or broken says nothing. */
+export function askOpenings(lobby: LobbyHeader, engine: GameEngine | undefined): Openings {
   try {
     const [config, state] = [engine?.codecs.config.decode(lobby.config), engine?.codecs.state.decode(lobby.gameState)]
     const { startAt, cancelAt } = engine?.openings?.({ lobby, config, state }) ?? {}
-    return {
-      ...(typeof startAt === 'bigint' && { startAt }),
-      cancelAt: typeof cancelAt === 'bigint' && cancelAt < usual ? cancelAt : usual,
-    }
+    return { ...(typeof startAt === 'bigint' && { startAt }), ...(typeof cancelAt === 'bigint' && { cancelAt }) }
   } catch {
-    return { cancelAt: usual }
+    return {}
   }
+}
+
+/** Whatever the engine says, a cancel is tried at the usual timeout, so that an engine can never strand a pot. */
+export function withUsualTimeouts(lobby: LobbyHeader, asked: Openings): Openings {
+  const usual = usualCancelAt(lobby)
+  return { ...asked, cancelAt: asked.cancelAt !== undefined && asked.cancelAt < usual ? asked.cancelAt : usual }
 }
 
 /** For a lobby that no wait will move on. A cancel always comes last: a match is better than a refund. */

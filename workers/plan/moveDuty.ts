@@ -14,5 +14,5 @@ export function moveDuty(lobby: LobbyHeader, time: ChainTime, actionsAt: (now: b
   // A guess that a node refuses must not leave the duty in backoff when the head shows it to be due.
   const isGuess = summary(actionsAt(time.head)) !== summary(actions)
   const id = `${jobId}-${summary(actions)}${isGuess ? '-early' : ''}`
-  return [{ id, jobId, lobbyId: String(lobby.id), step: lobby.step, actions }]
+  return [{ id, jobId, lobbyId: String(lobby.id), step: lobby.step, phase: lobby.phase, actions }]
 }

@@ -1,0 +1,43 @@
+import { type Address, decodeFunctionResult, encodeFunctionData, type Hex } from 'viem'
+import { pvpHubAbi as abi, type HubAdapter, type HubCall, lobbyPhases } from '../engine/index.js'
+import type { View } from './callView.js'
+
+/** How a hub is called and read: an adapter's part, or `ownHub`. */
+export type HubAccess = Pick<HubAdapter, 'calls' | 'readLobby' | 'readClaim'>
+
+/** A view of the hub that reverted, as against a fault of the provider. */
+export class ViewRefused extends Error {
+  override name = 'ViewRefused'
+}
+
+export const callOn =
+  (view: View, hub: Address): HubCall =>
+  async (data) => {
+    const result = await view(hub, data)
+    if (result === undefined) throw new ViewRefused(`The hub ${hub} refuses the call ${data.slice(0, 10)}`)
+    return result
+  }
+
+export const ownHub: HubAccess = {
+  calls: {
+    start: (lobbyId) => encodeFunctionData({ abi, functionName: 'startLobby', args: [lobbyId, '0x'] }),
+    act: (lobbyId, data) => encodeFunctionData({ abi, functionName: 'submitLobbyAction', args: [lobbyId, data] }),
+    cancel: (lobbyId) => encodeFunctionData({ abi, functionName: 'cancelLobby', args: [lobbyId, '0x'] }),
+    claim: (lobbyId, id) => encodeFunctionData({ abi, functionName: 'claimWinnings', args: [lobbyId, id, '0x'] }),
+    payout: (lobbyId) => encodeFunctionData({ abi, functionName: 'claimPayout', args: [lobbyId] }),
+    refund: (lobbyId, player) => encodeFunctionData({ abi, functionName: 'claimRefund', args: [lobbyId, player] }),
+  },
+  async readLobby(call, lobbyId) {
+    const view = { abi, functionName: 'getLobby', args: [lobbyId] } as const
+    const { phase, step, pot, gameState } = decodeFunctionResult({
+      ...view,
+      data: await call(encodeFunctionData(view)),
+    })
+    return { phase: lobbyPhases[phase] ?? 'NONE', step, pot, gameState }
+  },
+  async readClaim(call, lobbyId, claimId: Hex) {
+    const view = { abi, functionName: 'getClaim', args: [lobbyId, claimId, '0x'] } as const
+    const quote = decodeFunctionResult({ ...view, data: await call(encodeFunctionData(view)) })
+    return quote.valid ? quote : undefined
+  },
+}

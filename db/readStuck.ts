@@ -1,0 +1,15 @@
+import { sql } from 'kysely'
+import type { Address } from 'viem'
+import type { Db } from './connect.js'
+import type { StuckKind } from './tables.js'
+
+export type StuckLobby = { lobbyId: bigint; token: Address; held: bigint; kind: StuckKind; reason: string; since: Date }
+
+/** How many lobbies the keeper reports as stuck, and up to `limit` of them, the longest stuck first. */
+export async function readStuck(db: Db, limit: number): Promise<{ count: number; lobbies: StuckLobby[] }> {
+  const { rows } = await sql<StuckLobby & { count: number }>`
+    select lobby_id, token, held, kind, reason, since, (count(*) over ())::int as count
+    from stuck_lobbies stuck join lobbies on id = lobby_id and lobbies.state_digest = stuck.state_digest
+    where held > 0 order by since, lobby_id limit ${limit}`.execute(db)
+  return { count: rows[0]?.count ?? 0, lobbies: rows.map(({ count: _count, ...lobby }) => lobby) }
+}

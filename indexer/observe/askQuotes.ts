@@ -1,0 +1,47 @@
+import pLimit from 'p-limit'
+import { type Address, decodeFunctionResult, encodeFunctionData, type Hex, zeroAddress } from 'viem'
+import type { View } from '../../chain/callView.js'
+import { callOn, type HubAccess, ViewRefused } from '../../chain/hubAccess.js'
+import type { ClaimQuoteRow } from '../../db/tables.js'
+import { type LobbyHeader, lobbyPhases, pvpGameAbi, type Quote } from '../../engine/index.js'
+import { decodeOrNot } from './askContracts.js'
+
+export type Asker = { view: View; hub: Address; access: HubAccess }
+
+/** For a hub that does not forward the hook. The game may read its caller's ledger, so the hub is the caller. */
+async function askGame({ view, hub }: Asker, lobby: LobbyHeader, claimId: Hex): Promise<Quote | undefined> {
+  const ctx = {
+    ...lobby,
+    lobbyId: lobby.id,
+    lobbyKey: lobby.key,
+    participantCount: BigInt(lobby.participantCount),
+    contributionCount: BigInt(lobby.contributionCount),
+    protocolFeeBps: lobby.feeBps,
+    phase: lobbyPhases.indexOf(lobby.phase),
+  }
+  const call = { abi: pvpGameAbi, functionName: 'getClaim', args: [ctx, claimId, '0x'] } as const
+  const result = await view(lobby.game, encodeFunctionData(call), hub)
+  const quote = decodeOrNot(result, (data) => decodeFunctionResult({ ...call, data }))
+  return quote?.valid ? quote : undefined
+}
+
+async function askQuote(asker: Asker, lobby: LobbyHeader, claimId: Hex): Promise<Quote | undefined> {
+  const { view, hub, access } = asker
+  if (!access.readClaim) return askGame(asker, lobby, claimId)
+  try {
+    return await access.readClaim(callOn(view, hub), lobby.id, claimId)
+  } catch (error) {
+    if (error instanceof ViewRefused) return undefined
+    throw error
+  }
+}
+
+/** The claims that the game quotes among these ids. */
+export async function askQuotes(asker: Asker, lobby: LobbyHeader, claimIds: Hex[]): Promise<ClaimQuoteRow[]> {
+  const answers = await pLimit(4).map(claimIds, async (claimId) => {
+    const quote = await askQuote(asker, lobby, claimId)
+    if (!quote || quote.amount === 0n || quote.recipient === zeroAddress) return []
+    return [{ lobbyId: lobby.id, claimId, recipient: quote.recipient.toLowerCase() as Address, amount: quote.amount }]
+  })
+  return answers.flat()
+}
