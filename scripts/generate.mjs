@@ -14,6 +14,8 @@ const deployed = {
   bones: 'Bones',
   bonesDrifted: 'BonesDrifted',
   devToken: 'DevToken',
+  rps: 'Rps',
+  jackpot: 'Jackpot',
 }
 const interfaces = { pvpGame: 'IPvpGameV2', pvpLiveness: 'IPvpLiveness', pvpRules: 'IPvpRules' }
 

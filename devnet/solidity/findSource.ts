@@ -11,11 +11,9 @@ export const OWN_CONTRACTS = 'potkeeper/contracts/'
  */
 export function findSource(name: string, entry: string): string | undefined {
   if (isAbsolute(name)) return name
-  if (name.startsWith(OWN_CONTRACTS)) {
-    const root = dirname(createRequire(import.meta.url).resolve('potkeeper/package.json'))
-    return join(root, 'contracts/src', name.slice(OWN_CONTRACTS.length))
-  }
-  // Not `resolve` itself: a package's `exports` seldom list its Solidity.
-  const folders = createRequire(entry).resolve.paths(name) ?? []
+  const manifest = createRequire(import.meta.url).resolve('potkeeper/package.json')
+  if (name.startsWith(OWN_CONTRACTS)) return join(dirname(manifest), 'contracts/src', name.slice(OWN_CONTRACTS.length))
+  // Not `resolve` itself: a package's `exports` seldom list its Solidity. Our contracts have imports of their own.
+  const folders = [entry, manifest].flatMap((from) => createRequire(from).resolve.paths(name) ?? [])
   return folders.map((folder) => join(folder, name)).find((file) => existsSync(file))
 }
