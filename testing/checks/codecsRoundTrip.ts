@@ -11,10 +11,12 @@ const LIVENESS_ACTION_BYTES = 36
 
 function* roundTrip(name: string, codec: Codec<unknown>, value: unknown): Generator<string> {
   const data = codec.encode(value)
-  if (!/^0x([0-9a-f]{2})*$/i.test(data)) yield `The ${name} ${show(value)} encodes to ${show(data)}, which is not bytes.`
+  if (!/^0x([0-9a-f]{2})*$/i.test(data))
+    yield `The ${name} ${show(value)} encodes to ${show(data)}, which is not bytes.`
   try {
     const back = codec.decode(data.toLowerCase() as Hex)
-    if (!isDeepStrictEqual(back, value)) yield `The ${name} codec is given\n  ${show(value)}\nand gives back\n  ${show(back)}`
+    if (!isDeepStrictEqual(back, value))
+      yield `The ${name} codec is given\n  ${show(value)}\nand gives back\n  ${show(back)}`
   } catch (error) {
     yield `The ${name} codec cannot decode its own ${data}: ${describeError(error)}`
   }

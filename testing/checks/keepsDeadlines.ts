@@ -21,7 +21,10 @@ export const keepsDeadlines = atEachPosition(function* (position) {
 
   if (!position.table.engine.openings) return
   const openings = openingsOf(position)
-  for (const [field, calls] of [['startAt', startCalls(position)], ['cancelAt', cancelCalls(position)]] as const) {
+  for (const [field, calls] of [
+    ['startAt', startCalls(position)],
+    ['cancelAt', cancelCalls(position)],
+  ] as const) {
     const from = openings[field]
     // An opening may close again, so only its first moment must be accepted.
     const first = calls.find(({ time }) => from !== undefined && time >= from)

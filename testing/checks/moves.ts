@@ -18,7 +18,8 @@ function timesToTry(position: Position): bigint[] {
 export const acceptsLegalMoves = atEachPosition(function* (position) {
   for (const call of timesToTry(position).flatMap((time) => legalCalls(position, time))) {
     const listed = 'legalMoves lists the last move'
-    if (!isForwarded(position, call)) yield { position, call, problem: `${listed} in a phase in which the hub takes none.` }
+    if (!isForwarded(position, call))
+      yield { position, call, problem: `${listed} in a phase in which the hub takes none.` }
     const verdict = askEngine(position, call)
     if (!verdict.ok) yield { position, call, problem: `${listed}, and applyMove refuses it: ${verdict.reason}` }
   }
@@ -33,14 +34,16 @@ export const movesOnlyInTurn = atEachPosition(function* (position) {
   for (const reader of readersOf(position).filter(({ seat }) => seat === null || !toAct.includes(seat))) {
     const [move] = engine.legalMoves(ctx, reader)
     const who = reader.seat === null ? 'A spectator' : `Seat ${reader.seat}`
-    if (move !== undefined) yield `${who} is not among the seats to act, ${show(toAct)}, and has the move ${show(move)}.`
+    if (move !== undefined)
+      yield `${who} is not among the seats to act, ${show(toAct)}, and has the move ${show(move)}.`
   }
   const [legal] = legalCalls(position, position.time)
   if (!legal) return
   const idle = seats.filter((player, seat) => !toAct.some((other) => other === seat || seats[other] === player))
   for (const actor of [...idle, cast.stranger].filter((player) => player !== null)) {
     const call = { ...legal, actor }
-    if (askEngine(position, call).ok) yield { position, call, problem: 'applyMove takes a move from one who is not to act.' }
+    if (askEngine(position, call).ok)
+      yield { position, call, problem: 'applyMove takes a move from one who is not to act.' }
   }
 })
 

@@ -49,7 +49,9 @@ export const keepsArguments = watchEngine(({ name, args, run }, report) => {
   } finally {
     if (!isDeepStrictEqual(args, given)) {
       const [index, ...path] = changedPath(args, given)
-      report(`${name} changes ${path.join('.') || 'the value'} in argument ${Number(index) + 1}. Return a copy instead.`)
+      report(
+        `${name} changes ${path.join('.') || 'the value'} in argument ${Number(index) + 1}. Return a copy instead.`,
+      )
     }
   }
 })

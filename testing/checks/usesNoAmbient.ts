@@ -33,7 +33,8 @@ function spyOn(name: string, owner: object, key: string): () => void {
 }
 
 const watched = watchEngine(({ name, args, run }, report) => {
-  onUse = (source) => report(`${name} calls ${source}. Take the time from ctx.timestamp, and luck from applyRandomness.`)
+  onUse = (source) =>
+    report(`${name} calls ${source}. Take the time from ctx.timestamp, and luck from applyRandomness.`)
   try {
     return run(args)
   } finally {

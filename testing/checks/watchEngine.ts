@@ -11,7 +11,11 @@ export type MemberCall = { name: string; args: unknown[]; run(args: unknown[]): 
 /** Stands between the suite and a member: it returns or throws as the member does, and reports what it saw. */
 export type Watcher = (call: MemberCall, report: (problem: string) => void) => unknown
 
-function watchMembers<Owner extends object>(owner: Owner, prefix: string, around: (call: MemberCall) => unknown): Owner {
+function watchMembers<Owner extends object>(
+  owner: Owner,
+  prefix: string,
+  around: (call: MemberCall) => unknown,
+): Owner {
   return new Proxy({} as Owner, {
     get(_, key) {
       const member: unknown = Reflect.get(owner, key)

@@ -35,7 +35,8 @@ const inLowerCase = (answer: object): object =>
   )
 
 function disagreement(engine: GameEngine, own: Verdict<Answer>, theirs: Verdict<Answer>): string | undefined {
-  if (!own.ok) return theirs.ok ? `The contract accepts the last call, and the engine refuses it: ${own.reason}` : undefined
+  if (!own.ok)
+    return theirs.ok ? `The contract accepts the last call, and the engine refuses it: ${own.reason}` : undefined
   if (!theirs.ok) return `The engine accepts the last call, and the contract refuses it: ${theirs.reason}`
   const [{ gameState: ownState = '0x', ...ownRest }, { gameState = '0x', ...rest }] = [own.value, theirs.value]
   const fields = [

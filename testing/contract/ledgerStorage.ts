@@ -7,7 +7,7 @@ const fields = { participantList: 11n, contributions: 12n, participants: 13n, po
 
 const word = (value: bigint): string => value.toString(16).padStart(64, '0')
 const itemsOf = (array: bigint): bigint => BigInt(keccak256(`0x${word(array)}`))
-const valueOf = (mapping: bigint, key: bigint): bigint => BigInt(keccak256(`0x${word(key)}${word(mapping)}`))
+const entryOf = (mapping: bigint, key: bigint): bigint => BigInt(keccak256(`0x${word(key)}${word(mapping)}`))
 
 /** The storage in which the real hub shows this position's ledger to a game, as a call's state override. */
 export function ledgerStorage(position: Position): Record<Hex, Hex> {
@@ -16,7 +16,7 @@ export function ledgerStorage(position: Position): Record<Hex, Hex> {
   const write = (from: bigint, ...values: bigint[]): void => {
     for (const [at, value] of values.entries()) storage[`0x${word(from + BigInt(at))}`] = `0x${word(value)}`
   }
-  const base = valueOf(LOBBIES, lobby.id)
+  const base = entryOf(LOBBIES, lobby.id)
   const participants = participantsOf(position)
 
   write(base + fields.participantList, BigInt(participants.length))
@@ -24,7 +24,7 @@ export function ledgerStorage(position: Position): Record<Hex, Hex> {
   for (const [index, participant] of participants.entries()) {
     const { totalStake, contributionCount } = ledger.getParticipantContext(participant)
     const counts = BigInt(index) | (BigInt(contributionCount) << 64n)
-    write(valueOf(base + fields.participants, BigInt(participant)), totalStake, counts)
+    write(entryOf(base + fields.participants, BigInt(participant)), totalStake, counts)
   }
 
   write(base + fields.contributions, BigInt(records.length))
@@ -35,7 +35,7 @@ export function ledgerStorage(position: Position): Record<Hex, Hex> {
   ])
   write(itemsOf(base + fields.contributions), ...contributions)
   for (const id of new Set(records.map(({ positionId }) => positionId))) {
-    write(valueOf(base + fields.positionStakes, BigInt(id)), ledger.getPositionStake(id))
+    write(entryOf(base + fields.positionStakes, BigInt(id)), ledger.getPositionStake(id))
   }
   return storage
 }

@@ -1,6 +1,6 @@
 import { type Address, encodeDeployData, type Hex, numberToHex } from 'viem'
-import { startAnvil } from '../../devnet/startAnvil.js'
 import { pvpHubBytecode } from '../../devnet/generated/bytecode.js'
+import { startAnvil } from '../../devnet/startAnvil.js'
 import { accept, pvpHubAbi, reject, type Verdict } from '../../engine/index.js'
 import { SetupError } from '../../engine/setupError.js'
 import { cast } from '../play/cast.js'
@@ -51,11 +51,13 @@ export async function startGameChain(bytecode: Hex): Promise<GameChain> {
   }
 
   async function deploy(data: Hex): Promise<Address> {
-    const creation = { from: cast.deployer, data, gas: GAS }
+    const creation = { from: cast.deployer, data, gas: GAS, gasPrice: '0x0' }
     const [trial] = await send([{ method: 'eth_call', params: [creation, 'latest'] }])
     if (trial?.error || trial?.result === '0x') {
       const cause = trial.error?.message ?? 'it leaves no code'
-      throw new SetupError(`The contract does not deploy: ${cause}. Give its creation code, with any constructor arguments.`)
+      throw new SetupError(
+        `The contract does not deploy: ${cause}. Give its creation code, with any constructor arguments.`,
+      )
     }
     const [sent] = await send([{ method: 'eth_sendTransactionSync', params: [creation] }])
     if (!sent?.result) throw new Error(`anvil did not mine a deployment: ${sent?.error?.message}`)

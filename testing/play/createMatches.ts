@@ -5,7 +5,7 @@ import { listProbes } from './listProbes.js'
 import { aims, openingCall, playMatch } from './playMatch.js'
 import { type Call, historyOf, type Position } from './position.js'
 import { waitsOf } from './readPosition.js'
-import { drawTable, drawVenue, type Occasion, offeredVariants, opens, type Variant, usualOccasion } from './tables.js'
+import { drawTable, drawVenue, type Occasion, offeredVariants, opens, usualOccasion, type Variant } from './tables.js'
 
 /** A position, with the calls to try there: its probes, and the call that was played next. */
 export type Spot = { position: Position; calls: readonly Call[] }
@@ -37,7 +37,10 @@ export function createMatches({ engine, seed, configs }: MatchOptions): Matches 
   function variants(): Variant[] {
     if (known) return known
     const random = createRandom(seed)
-    const own = configs(usualOccasion).map((_, at): Variant => (occasion) => ({ config: configs(occasion)[at] }))
+    const own = configs(usualOccasion).map(
+      (_, at): Variant =>
+        (occasion) => ({ config: configs(occasion)[at] }),
+    )
     const playable = own.filter((variant) => opens(drawTable(drawVenue(engine, random), variant, random)))
     known = [...offeredVariants(engine), ...playable]
     if (known.length === 0) throw new SetupError('There is no lobby to play in. Give the descriptor an offering.')

@@ -18,10 +18,17 @@ export function mutateBytes(data: Hex, random: Random): Hex[] {
   const words = random.sample([...digits.matchAll(/.{1,64}/g)], MAX_MUTATED_WORDS)
   const changed = words.flatMap(({ 0: word, index }) => [
     ...valuesNear(BigInt(`0x${word}`)).map((value) =>
-      replace(index, BigInt.asUintN(4 * word.length, value).toString(16).padStart(word.length, '0')),
+      replace(
+        index,
+        BigInt.asUintN(4 * word.length, value)
+          .toString(16)
+          .padStart(word.length, '0'),
+      ),
     ),
     replace(index + 2 * random.below(word.length / 2), random.bytes(1).slice(2)),
   ])
   const resized: Hex[] = ['0x', `0x${digits.slice(0, -2)}`, `${data}00`, `${data}${zeroHash.slice(2)}`]
-  return [...new Set([...resized, random.bytes(size(data)), random.bytes(36), ...changed])].filter((one) => one !== data)
+  return [...new Set([...resized, random.bytes(size(data)), random.bytes(36), ...changed])].filter(
+    (one) => one !== data,
+  )
 }

@@ -10,7 +10,7 @@ import { cancelCalls, livenessCall, overdueCalls, randomnessCall, startCalls, st
 /** A longer match is cut short. */
 export const MAX_CALLS = 2000
 /** How many calls may be played in search of one draw. */
-const DRAW_SEARCH_CALLS = 20_000
+const DRAW_SEARCH_CALLS = 5000
 
 /** How a match is meant to go, if its game allows. */
 export const aims = [
@@ -108,16 +108,24 @@ export function endingOf(position: Position): string {
   return `split ${isEven ? 'evenly' : 'unevenly'} after ${last.call.label}`
 }
 
-/** Draws are rare in most games, so the second half of a match is played again and again until there is one. */
+/**
+ * Draws are rare in most games, so a match is wound back a little and played on until there is one. The longer of two
+ * is kept, as a match that stays undecided is nearer to a draw. One that has stopped growing is wound back far.
+ */
 function findDraw(match: Position, style: Style): Position {
-  const history = historyOf(match)
-  const halfway = history[Math.ceil(match.depth / 2)] ?? match
-  let tried = match
-  for (let spent = 0; spent < DRAW_SEARCH_CALLS; spent += 20 + tried.depth - halfway.depth) {
-    if (tried.lobby.phase === 'RESOLVED' && tried.recipients.length !== 1) return tried
-    tried = playOn(style.random.oneIn(10) ? (history[1] ?? match) : halfway, style)
+  const isDrawn = ({ lobby, recipients }: Position): boolean => lobby.phase === 'RESOLVED' && recipients.length !== 1
+  let [kept, spent, failures] = [match, 0, 0]
+  while (!isDrawn(kept) && kept.lobby.step > 2 && spent < DRAW_SEARCH_CALLS) {
+    const steps = historyOf(kept).filter(({ lobby }) => lobby.step > 0 && isLive(lobby.phase))
+    const isStuck = failures >= 12
+    const from = style.random.pick(isStuck ? steps : steps.slice(-8))
+    const tried = playOn(from, style)
+    spent += 1 + tried.depth - from.depth
+    const isBetter = isStuck || isDrawn(tried) || tried.depth > kept.depth
+    failures = isBetter ? 0 : failures + 1
+    if (isBetter) kept = tried
   }
-  return match
+  return kept
 }
 
 /** A whole match, from what the engine alone says. It is the unopened lobby if the engine refuses the config. */

@@ -23,10 +23,13 @@ export function offeredVariants(engine: GameEngine): Variant[] {
   const orZero = (numbers: readonly number[]): readonly number[] => (numbers.length > 0 ? numbers : [0])
   return engine.descriptor.offerings.flatMap((offering) =>
     orZero(offering.seatCounts).flatMap((seatCount) =>
-      orZero(offering.clocks).map((clockSeconds): Variant => (occasion) => {
-        const choice = { ...occasion, offering, seatCount, clockSeconds }
-        return { config: engine.configure({ ...choice }), choice }
-      }),
+      orZero(offering.clocks).map(
+        (clockSeconds): Variant =>
+          (occasion) => {
+            const choice = { ...occasion, offering, seatCount, clockSeconds }
+            return { config: engine.configure({ ...choice }), choice }
+          },
+      ),
     ),
   )
 }
@@ -48,7 +51,14 @@ export const opens = (table: Table): boolean => playCall(unopened(table), openin
 
 /** A table with a tiny, odd or huge stake, if the game takes it. `isOdd` asks for one that leaves dust in a draw. */
 export function drawTable(venue: Venue, variant: Variant, random: Random, isOdd = false): Table {
-  const sizes = [0n, 1n, BigInt(2 + random.below(8)), BigInt(random.bytes(3)), USUAL_STAKE + 1n, BigInt(random.bytes(15))]
+  const sizes = [
+    0n,
+    1n,
+    BigInt(2 + random.below(8)),
+    BigInt(random.bytes(3)),
+    USUAL_STAKE + 1n,
+    BigInt(random.bytes(15)),
+  ]
   const opener = random.pick([cast.host, ...cast.players.slice(0, 1)])
   // Two such stakes, less a fee of 2%, are odd.
   const stake = isOdd ? USUAL_STAKE + 25n : random.pick(sizes)

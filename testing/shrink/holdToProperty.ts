@@ -13,7 +13,8 @@ export async function holdToProperty(property: Property, matches: Matches, count
     const found = await property(spots)
     if (found) {
       const shrunk = await shrinkFinding(found, property, matches)
-      const size = lengthOf(shrunk) < lengthOf(found) ? `Shrunk from ${lengthOf(found)} calls to ${lengthOf(shrunk)}. ` : ''
+      const size =
+        lengthOf(shrunk) < lengthOf(found) ? `Shrunk from ${lengthOf(found)} calls to ${lengthOf(shrunk)}. ` : ''
       const repeat = `Repeat it with ${show({ seed: matches.seed, matches: index + 1 })}.`
       throw new Error(`${formatFinding(shrunk)}\n\n${size}${repeat}`)
     }

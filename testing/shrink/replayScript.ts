@@ -7,7 +7,9 @@ import { strangerCalls } from '../play/strangerCalls.js'
 export type Script = readonly { call: Call; delay: bigint }[]
 
 export function scriptOf(position: Position): Script {
-  return historyOf(position).flatMap(({ last }) => (last ? [{ call: last.call, delay: last.call.time - last.from.time }] : []))
+  return historyOf(position).flatMap(({ last }) =>
+    last ? [{ call: last.call, delay: last.call.time - last.from.time }] : [],
+  )
 }
 
 /** An edit changes whose turn it is, what a move's bytes are and when a deadline falls, so a call is played in spirit. */
