@@ -9,6 +9,8 @@ FROM node:24-bookworm-slim
 WORKDIR /app
 COPY --from=build /app/package.json /app/schema.graphql ./
 COPY --from=build /app/migrations migrations
+COPY --from=build /app/media media
+COPY --from=build /app/contracts/src contracts/src
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 USER node

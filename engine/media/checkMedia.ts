@@ -29,7 +29,7 @@ function checkImage(path: string, bytes: Uint8Array): Verdict<MediaImage> {
 export function checkMedia(files: ReadonlyMap<string, Uint8Array>): Verdict<MediaBundle> {
   const placed = placeMediaFiles(new Map(Array.from(files, ([path, bytes]) => [path, bytes.length])))
   if (!placed.ok) return placed
-  const schema = manualSchema(new Set(placed.value.flatMap(({ kind, key }) => (kind === 'picture' ? key : []))))
+  const pictures = new Set(placed.value.flatMap(({ kind, key }) => (kind === 'picture' ? key : [])))
 
   const bundle: MediaBundle = { covers: {}, icons: {}, manuals: {}, pictures: {} }
   const problems = placed.value.flatMap(({ given, path, kind, key }) => {
@@ -41,7 +41,7 @@ export function checkMedia(files: ReadonlyMap<string, Uint8Array>): Verdict<Medi
     }
     const json = parseJsonFile(bytes)
     if (!json.ok) return `${given}, ${json.reason}`
-    const { data, problems } = listProblems(schema, json.value, 'the top level')
+    const { data, problems } = listProblems(manualSchema(pictures), json.value, 'the top level')
     if (data) bundle.manuals[key] = data
     return problems.map((problem) => `${given}, at ${problem}`)
   })

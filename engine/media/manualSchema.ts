@@ -23,7 +23,11 @@ function block(pictures: ReadonlySet<string>): z.ZodType<ManualBlock> {
     'type',
     [
       z.strictObject({ type: z.literal('text'), text: paragraph() }),
-      z.strictObject({ type: z.literal('list'), items: z.array(paragraph()).min(1), ordered: z.boolean().default(false) }),
+      z.strictObject({
+        type: z.literal('list'),
+        items: z.array(paragraph()).min(1),
+        ordered: z.boolean().default(false),
+      }),
       table,
       z.strictObject({ type: z.literal('image'), file, alt: paragraph(), caption: paragraph().optional() }),
       z.strictObject({

@@ -1,9 +1,9 @@
 import { canonicalLocale } from './canonicalLocale.js'
 
-/** `zh-Hant-TW`, `zh-Hant`, `zh`. */
-function widen(locale: string): string[] {
-  const parts = locale.split('-')
-  return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('-'))
+/** `zh-Hant-TW`, `zh-Hant`, `zh`. What may follow a locale, as in `pt_BR.UTF-8`, is dropped on the way. */
+function widen(wanted: string): string[] {
+  const parts = wanted.slice(0, 64).split(/[-_.,;]/, 4)
+  return parts.flatMap((_, dropped) => canonicalLocale(parts.slice(0, parts.length - dropped).join('-')) ?? [])
 }
 
 /**
@@ -20,7 +20,7 @@ export function pickLocale<Value>(
   const entries = Object.entries(byLocale)
     .map(([locale, value]) => ({ locale: canonicalLocale(locale) ?? locale, value }))
     .sort((a, b) => (a.locale < b.locale ? -1 : 1))
-  for (const tag of [...widen(canonicalLocale(wanted) ?? 'en'), 'en']) {
+  for (const tag of [...widen(wanted), 'en']) {
     // A locale sorts before all that narrow it.
     const entry = entries.find(({ locale }) => locale === tag || locale.startsWith(`${tag}-`))
     if (entry) return entry

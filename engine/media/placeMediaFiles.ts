@@ -34,7 +34,8 @@ function place(given: string, size: number): Verdict<MediaFile> {
   if (extension.startsWith('svg')) return reject('is SVG, which can carry scripts. Export it as PNG')
   if (!kind) return reject('is not in cover/, icon/, manual/ or manual/img/, and a bundle holds nothing else')
   if (kind === 'manual' && extension !== 'json') return reject('must end in .json. Pictures go in manual/img/')
-  if (kind !== 'manual' && !/^(webp|png|jpe?g)$/.test(extension)) return reject('must end in .webp, .png, .jpg or .jpeg')
+  if (kind !== 'manual' && !/^(webp|png|jpe?g)$/.test(extension))
+    return reject('must end in .webp, .png, .jpg or .jpeg')
   const limit = mediaLimits.bytes[kind]
   if (size > limit) return reject(`has ${size} bytes, and the limit for this ${kind} is ${limit} (${limit / 1024} KB)`)
   if (kind === 'picture') return accept({ given, kind, key: name, path: `${folder}/${name}` })

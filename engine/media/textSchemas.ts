@@ -27,4 +27,8 @@ export function showableText(maxLength: number): z.ZodString {
 
 export const filledText = (maxLength: number): z.ZodString => showableText(maxLength).regex(/\S/, 'is empty')
 
-export const colour = (): z.ZodString => z.string().regex(/^#[0-9a-f]{6}$/i, 'must be a colour of the form #rrggbb')
+export const colour = (): z.ZodString =>
+  z
+    .string()
+    .regex(/^#[0-9a-f]{6}$/i, 'must be a colour of the form #rrggbb')
+    .toLowerCase()
