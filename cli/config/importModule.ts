@@ -1,6 +1,6 @@
 import { packageFile } from '../../db/packageFile.js'
-import { describeError } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
+import { explainLoadError } from './explainLoadError.js'
 
 /** A user's TypeScript or JavaScript module. `name` is what an error calls it. */
 export async function importModule(path: string, name: string): Promise<Record<string, unknown>> {
@@ -15,6 +15,6 @@ export async function importModule(path: string, name: string): Promise<Record<s
   try {
     return await createJiti(import.meta.url, { alias, fsCache: false, interopDefault: false }).import(path)
   } catch (error) {
-    throw new SetupError(`${name} cannot be loaded: ${describeError(error)}`)
+    throw new SetupError(`${name} cannot be loaded: ${explainLoadError(error, path)}`)
   }
 }

@@ -1,12 +1,14 @@
-import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Address } from 'viem'
-import { builtInEngines, findEngine, type GameEngine, type HubAdapter } from '../../engine/index.js'
+import { builtInEngines, findEngine, type GameEngine, type HubAdapter, type MediaBundle } from '../../engine/index.js'
+import { listProblems } from '../../engine/media/listProblems.js'
 import { SetupError } from '../../engine/setupError.js'
 import { defaultPolicy, type KeeperPolicy } from '../../workers/duty.js'
 import type { PotkeeperConfig } from '../defineConfig.js'
 import { configSchema } from './configSchema.js'
+import { findConfigFile } from './findConfigFile.js'
 import { importModule } from './importModule.js'
+import { readGameMedia } from './readGameMedia.js'
 
 /** An entry of `games`, with its paths made absolute. */
 export type ConfiguredGame = {
@@ -23,16 +25,16 @@ export type Config = {
   policy: KeeperPolicy
   games: readonly ConfiguredGame[]
   adapter: HubAdapter | undefined
+  /** By `engineBuild`, for each engine that has a bundle. */
+  media: ReadonlyMap<string, MediaBundle>
 }
-
-const FILE = 'potkeeper.config.ts'
-
-const wrong = (problems: readonly string[]): SetupError =>
-  new SetupError([`${FILE} is wrong:`, ...problems].join('\n  '))
 
 /** Pairs each game's engine with its `address`. `dev` calls it again for the contracts that it has deployed. */
 export function withAddresses(config: Config, deployed: Record<string, Address> = {}): Config {
-  const games = config.games.map((game) => ({ ...game, address: (game.contract && deployed[game.name]) || game.address }))
+  const games = config.games.map((game) => ({
+    ...game,
+    address: (game.contract && deployed[game.name]) || game.address,
+  }))
   const engines = config.engines.map((engine) => {
     const paired = games.filter((game) => game.engine && findEngine([engine], game.engine.descriptor))
     const contracts = paired.flatMap(({ address }) => address ?? [])
@@ -41,14 +43,34 @@ export function withAddresses(config: Config, deployed: Record<string, Address> 
   return { ...config, games, engines }
 }
 
-/** The optional `potkeeper.config.ts` of a folder, over the defaults. */
-export async function loadConfig(folder = '.'): Promise<Config> {
-  const path = resolve(folder, FILE)
-  const exported = existsSync(path) ? (await importModule(path, FILE)).default : {}
+async function importConfig(folder: string, file: string): Promise<unknown> {
+  const exported = (await importModule(resolve(folder, file), file)).default
   if (exported === undefined)
-    throw new SetupError(`${FILE} has no default export. Use \`export default defineConfig(…)\`.`)
-  const { data, error } = configSchema.safeParse(exported)
-  if (error) throw wrong(error.issues.map(({ path, message }) => `${path.join('.') || 'its default export'}: ${message}`))
+    throw new SetupError(`${file} has no default export. Use \`export default defineConfig(…)\`.`)
+  return exported
+}
+
+function problemsOf(game: ConfiguredGame, all: readonly ConfiguredGame[]): string[] {
+  const { name, engine, address, contract, media } = game
+  if (!engine && !address && !contract) {
+    const builtIn = builtInEngines.map(({ descriptor }) => descriptor.rulesId).join(', ')
+    return [`games.${name}: needs an engine, an address or a contract, or the name of a built-in game: ${builtIn}`]
+  }
+  const first = all.find((other) => other.address === address)
+  return [
+    ...(media && !engine ? [`games.${name}.media: needs an engine, whose rules it is about`] : []),
+    ...(address && first !== game ? [`games.${name}.address: is also that of games.${first?.name}`] : []),
+  ]
+}
+
+/** The optional `potkeeper.config.ts` of a folder, over the defaults, with each game's media read and checked. */
+export async function loadConfig(folder = '.'): Promise<Config> {
+  const file = findConfigFile(folder)
+  const wrong = (problems: readonly string[]): SetupError =>
+    new SetupError([`${file} is wrong:`, ...problems].join('\n  '))
+  const exported = file ? await importConfig(folder, file) : {}
+  const { data, problems } = listProblems(configSchema(folder), exported, 'its default export')
+  if (!data) throw wrong(problems)
 
   // zod's copies of the engines would lack whatever it does not check.
   const given = exported as PotkeeperConfig
@@ -56,16 +78,15 @@ export async function loadConfig(folder = '.'): Promise<Config> {
   const own = [...new Set([...ofGames, ...(given.engines ?? [])])]
   const twice = own.find((one) => findEngine(own, one.descriptor) !== one)?.descriptor
   if (twice)
-    throw new SetupError(`${FILE} has two engines for ${twice.rulesId} version ${twice.rulesVersion}. Keep one.`)
+    throw new SetupError(`${file} has two engines for ${twice.rulesId} version ${twice.rulesVersion}. Keep one.`)
   const engines = [...own, ...builtInEngines.filter(({ descriptor }) => !findEngine(own, descriptor))]
 
   const games = Object.entries(data.games ?? {}).map(([name, { address, contract, media, keeper = {} }]) => {
     const byName = address || contract ? undefined : engines.find(({ descriptor }) => descriptor.rulesId === name)
-    const engine = given.games?.[name]?.engine ?? byName
-    if (!engine && !address && !contract) throw wrong([`games.${name}: needs an engine, an address or a contract`])
-    if (media && !engine) throw wrong([`games.${name}.media: needs an engine, whose rules it is about`])
-    const [contractPath, mediaPath] = [contract, media].map((file) => file && resolve(folder, file))
-    return { name, engine, address, contract: contractPath, media: mediaPath, keeper }
+    return { name, engine: given.games?.[name]?.engine ?? byName, address, contract, media, keeper }
   })
-  return withAddresses({ engines, policy: { ...defaultPolicy, ...data.keeper }, games, adapter: given.hub })
+  const { media, problems: ofMedia } = readGameMedia(engines, games)
+  problems.push(...games.flatMap((game) => problemsOf(game, games)), ...ofMedia)
+  if (problems.length > 0) throw wrong(problems)
+  return withAddresses({ engines, policy: { ...defaultPolicy, ...data.keeper }, games, adapter: given.hub, media })
 }
