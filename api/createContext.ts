@@ -2,27 +2,35 @@ import DataLoader from 'dataloader'
 import type { Address } from 'viem'
 import type { Db } from '../db/connect.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
+import type { Catalogue } from './createCatalogue.js'
+import { createEngineAsker } from './engines/createEngineAsker.js'
 import * as lists from './lists/lobbyLists.js'
+import { loadAllowedGames } from './loaders/loadAllowedGames.js'
 import { loadListed } from './loaders/loadListed.js'
 import { loadLobbies } from './loaders/loadLobbies.js'
 import { loadObservations } from './loaders/loadObservations.js'
 import { loadReplays } from './loaders/loadReplays.js'
 import { loadSettlements } from './loaders/loadSettlements.js'
+import { loadStuck } from './loaders/loadStuck.js'
 import { once } from './once.js'
 import { createLobbyPager } from './paging/createLobbyPager.js'
 
 export type Context = ReturnType<typeof createContext>
 
 /** What the resolvers of one request read through. It batches and remembers, so it must not outlive the request. */
-export function createContext(db: Db) {
+export function createContext(db: Db, catalogue: Catalogue) {
   return {
     db,
+    catalogue,
+    askEngine: createEngineAsker(db),
+    allowedGames: once(() => loadAllowedGames(db)),
     syncStatus: once(() => readSyncStatus(db)),
     loaders: {
       lobby: new DataLoader((ids: readonly bigint[]) => loadLobbies(db, ids)),
       settlement: new DataLoader((ids: readonly bigint[]) => loadSettlements(db, ids)),
       observation: new DataLoader((ids: readonly bigint[]) => loadObservations(db, ids)),
       replay: new DataLoader((ids: readonly bigint[]) => loadReplays(db, ids)),
+      stuck: new DataLoader((ids: readonly bigint[]) => loadStuck(db, ids)),
       game: new DataLoader((addresses: readonly Address[]) => loadListed(db, 'GAME', addresses)),
       token: new DataLoader((addresses: readonly Address[]) => loadListed(db, 'TOKEN', addresses)),
     },

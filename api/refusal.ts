@@ -11,7 +11,10 @@ export type RefusalCode =
   | 'QUERY_TOO_DEEP'
   | 'TOO_MANY_NODES'
 
+/** Those that fail one of an engine's fields. */
+export type EngineCode = 'ENGINE_ERROR' | 'ENGINE_ANSWER_TOO_LARGE' | 'LEDGER_TOO_LARGE' | 'LOBBY_CHANGED'
+
 /** An error that the client is meant to read. All others are masked. */
-export function refusal(code: RefusalCode, message: string, node?: ASTNode): GraphQLError {
+export function refusal(code: RefusalCode | EngineCode, message: string, node?: ASTNode): GraphQLError {
   return new GraphQLError(message, { nodes: node, extensions: { code } })
 }

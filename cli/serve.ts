@@ -1,13 +1,15 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { createCatalogue } from '../api/createCatalogue.js'
+import { createMediaRoute } from '../api/media/createMediaRoute.js'
 import { bindDatabase, type HubIdentity, readBinding } from '../db/bindDatabase.js'
 import type { Db } from '../db/connect.js'
 import { migrate } from '../db/migrate.js'
 import { createListener } from '../db/notifications.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
 import { runTogether, type Task } from '../db/runTogether.js'
-import { createMetrics } from './createMetrics.js'
 import type { Config } from './config/loadConfig.js'
+import { createMetrics } from './createMetrics.js'
 import type { Database } from './openDatabase.js'
 import type { Role } from './roleNames.js'
 import { backgroundRoles } from './roles.js'
@@ -40,10 +42,12 @@ async function awaitBinding(db: Db, signal: AbortSignal): Promise<HubIdentity> {
   }
 }
 
-async function apiRoutes({ context: { log }, database: { db } }: Service): Promise<Record<string, Route>> {
+async function apiRoutes({ context: { log }, database: { db }, config }: Service): Promise<Record<string, Route>> {
   const { createApi } = await import('../api/createApi.js')
+  const { engines, media } = config
   return {
-    '/graphql': createApi({ db, log }),
+    '/graphql': createApi({ db, log, engines, media }),
+    '/media/*': createMediaRoute(createCatalogue(engines, media).images),
     '/': (_, response) => response.writeHead(302, { location: '/graphql' }).end(),
   }
 }

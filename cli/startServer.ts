@@ -8,7 +8,10 @@ export type Route = (request: IncomingMessage, response: ServerResponse) => unkn
 
 export type Server = {
   url: string
-  /** Until this is called, `/health` answers, `/ready` says no, and every other request waits. */
+  /**
+   * Until this is called, `/health` answers, `/ready` says no, and every other request waits. A route such as
+   * `/media/*` takes every path below its folder.
+   */
   mount(routes: Record<string, Route>): void
 }
 
@@ -31,7 +34,7 @@ export async function startServer({ settings: { HOST, PORT }, log, defer }: Cont
     const [path = ''] = (request.url ?? '').split('?')
     if (path === '/health') return sendJson(response, 200, { alive: true })
     if (!routes.has(path)) await mounted
-    const route = routes.get(path)
+    const route = routes.get(path) ?? routes.get(`/${path.split('/')[1]}/*`)
     if (route) return route(request, response)
     return sendJson(response, 404, {
       error: `Not found. This process serves /health, ${[...routes.keys()].join(', ')}.`,

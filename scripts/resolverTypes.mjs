@@ -16,7 +16,17 @@ const rows = {
   Claim: [engine, 'Claim'],
   ClaimQuote: [tables, 'ClaimQuoteRow'],
   Refund: [engine, 'Refund'],
-  ReplayDivergence: [tables, 'DivergenceRow'],
+  ReplayDivergence: ['../lists/listDivergences.js', 'ListedDivergence'],
+}
+
+/** The same for the other types whose resolvers are given something else than the type itself. */
+const sources = {
+  Engine: [engine, 'GameEngine'],
+  Offering: [engine, 'Offering'],
+  SeatColour: [engine, 'SeatColour'],
+  Media: ['../media/publishMedia.js', 'PublishedMedia'],
+  Image: ['../media/publishMedia.js', 'PublishedImage'],
+  Manual: ['../media/publishMedia.js', 'PublishedManual'],
 }
 
 const config = {
@@ -27,6 +37,7 @@ const config = {
   scalars: { BigInt: 'bigint', ChainId: 'bigint', Address: 'viem#Address', Bytes: 'viem#Hex', JSON: `${engine}#Json` },
   mappers: Object.fromEntries([
     ['Settlement', `../resolvers/lobbyResolvers.js#LobbySettlement`],
+    ...Object.entries(sources).map(([type, [module, name]]) => [type, `${module}#${name} as ${type}Source`]),
     ...Object.entries(rows).flatMap(([type, [module, row]]) => [
       [type, `${module}#${row} as ${type}Source`],
       [`${type}Connection`, `../paging/createConnection.js#Connection<${type}Source>`],

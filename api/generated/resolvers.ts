@@ -4,11 +4,13 @@ import type { Hex } from 'viem';
 import type { Json } from '../../engine/index.js';
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
 import type { LobbySettlement } from '../resolvers/lobbyResolvers.js';
-import type { LobbyHeader as LobbySource, Participant as ParticipantSource, Contribution as ContributionSource, Step as StepSource, Claim as ClaimSource, Refund as RefundSource } from '../../engine/index.js';
+import type { GameEngine as EngineSource, Offering as OfferingSource, SeatColour as SeatColourSource, LobbyHeader as LobbySource, Participant as ParticipantSource, Contribution as ContributionSource, Step as StepSource, Claim as ClaimSource, Refund as RefundSource } from '../../engine/index.js';
+import type { PublishedMedia as MediaSource, PublishedImage as ImageSource, PublishedManual as ManualSource } from '../media/publishMedia.js';
 import type { Connection } from '../paging/createConnection.js';
 import type { Listed as GameSource, Listed as TokenSource } from '../lists/listListed.js';
 import type { AnsweredRequest as RandomnessRequestSource } from '../lists/lobbyLists.js';
-import type { ClaimQuoteRow as ClaimQuoteSource, DivergenceRow as ReplayDivergenceSource } from '../../db/tables.js';
+import type { ClaimQuoteRow as ClaimQuoteSource } from '../../db/tables.js';
+import type { ListedDivergence as ReplayDivergenceSource } from '../lists/listDivergences.js';
 import type { Context } from '../createContext.js';
 export type Maybe<T> = T | null;
 export type InputMaybe<T> = Maybe<T>;
@@ -36,6 +38,17 @@ export type Scalars = {
   ChainId: { input: bigint; output: bigint; }
   /** Any JSON value. */
   JSON: { input: Json; output: Json; }
+};
+
+/** A paragraph that stands out. */
+export type CalloutBlock = {
+  __typename?: 'CalloutBlock';
+  /** `#rrggbb`, in lower case. Null if it leaves that to the client. */
+  colour?: Maybe<Scalars['String']['output']>;
+  /** Its text. */
+  text: Scalars['String']['output'];
+  /** Its heading, if it has one. */
+  title?: Maybe<Scalars['String']['output']>;
 };
 
 /** Winnings paid after their lobby resolved. */
@@ -166,6 +179,38 @@ export type DivergenceKind =
   /** The game's state. */
   | 'STATE';
 
+/** One version of a game's rules in TypeScript, and what a lobby browser shows of it. */
+export type Engine = {
+  __typename?: 'Engine';
+  /** The engine's own version. */
+  build: Scalars['String']['output'];
+  /** Its contracts that new lobbies may use, in order of first listing. */
+  contracts: GameConnection;
+  /** Its pictures and manuals. Null if it ships none. */
+  media?: Maybe<Media>;
+  /** The game's name. */
+  name: Scalars['String']['output'];
+  /** The ways to play it. */
+  offerings: Array<Offering>;
+  /** The id of its rules. */
+  rulesId: Scalars['String']['output'];
+  /** The version of its rules. */
+  rulesVersion: Scalars['Int']['output'];
+};
+
+
+/** One version of a game's rules in TypeScript, and what a lobby browser shows of it. */
+export type EngineContractsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** One version of a game's rules in TypeScript, and what a lobby browser shows of it. */
+export type EngineNameArgs = {
+  locale?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** A game contract. */
 export type Game = {
   __typename?: 'Game';
@@ -173,6 +218,8 @@ export type Game = {
   address: Scalars['Address']['output'];
   /** Whether new lobbies may use it, by its last listing. */
   allowed: Scalars['Boolean']['output'];
+  /** The engine that the config gives for its address, or else the one for its rules. Null if there is none. */
+  engine?: Maybe<Engine>;
   /** Whether it follows the liveness standard. Null until it has been asked. */
   hasLiveness?: Maybe<Scalars['Boolean']['output']>;
   /** The id from its `rules()`. Null if it has none, or has not been asked yet. */
@@ -203,6 +250,61 @@ export type GameEdge = {
   node: Game;
 };
 
+/** Something that a hub does not log. */
+export type HubGap = {
+  __typename?: 'HubGap';
+  /** `digest`, `gameState`, `lobbyKey`, `positionId` or `feeShares`. */
+  name: Scalars['String']['output'];
+  /** What Potkeeper cannot do without it. The wording may change. */
+  switchesOff: Scalars['String']['output'];
+};
+
+/** A picture that this server serves. */
+export type Image = {
+  __typename?: 'Image';
+  /** Its height in pixels. */
+  height: Scalars['Int']['output'];
+  /** `image/png`, `image/jpeg` or `image/webp`. */
+  type: Scalars['String']['output'];
+  /** Its path on this server, such as `/media/bones/1/cover/en.png`. */
+  url: Scalars['String']['output'];
+  /** Its width in pixels. */
+  width: Scalars['Int']['output'];
+};
+
+/** A picture in a manual. */
+export type ImageBlock = {
+  __typename?: 'ImageBlock';
+  /** What it shows, for a reader who cannot see it. */
+  alt: Scalars['String']['output'];
+  /** The text below it, if it has any. */
+  caption?: Maybe<Scalars['String']['output']>;
+  /** The picture. */
+  image: Image;
+};
+
+/** A move that may be played. */
+export type LegalMove = {
+  __typename?: 'LegalMove';
+  /** The action data to submit to the hub. */
+  data: Scalars['Bytes']['output'];
+  /** Whether a `SKIP` of this seat would play it. */
+  forced: Scalars['Boolean']['output'];
+  /** The move, decoded. */
+  move?: Maybe<Scalars['JSON']['output']>;
+  /** Whether it takes a move back. */
+  undo: Scalars['Boolean']['output'];
+};
+
+/** A list. */
+export type ListBlock = {
+  __typename?: 'ListBlock';
+  /** Its items. */
+  items: Array<Scalars['String']['output']>;
+  /** Whether they are numbered. */
+  ordered: Scalars['Boolean']['output'];
+};
+
 /** An action of the liveness standard. */
 export type LivenessAction =
   /** The game closes an overdue round, or ends the match. */
@@ -214,7 +316,12 @@ export type LivenessAction =
   /** The game plays or passes an overdue move. */
   | 'SKIP';
 
-/** One match and its pot, as of its last indexed event. */
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
 export type Lobby = {
   __typename?: 'Lobby';
   /**
@@ -230,26 +337,41 @@ export type Lobby = {
   contributionCount: Scalars['Int']['output'];
   /** Its entries, in order. */
   contributions: ContributionConnection;
+  /** Its `config`, decoded. Large numbers are decimal strings, here and in all that an engine gives as JSON. */
+  decodedConfig?: Maybe<Scalars['JSON']['output']>;
+  /** Its `gameState`, decoded. */
+  decodedState?: Maybe<Scalars['JSON']['output']>;
+  /** The least that an entry must stake. */
+  entryStake?: Maybe<Scalars['BigInt']['output']>;
   /** Its fee rate in basis points, fixed when it opened. */
   feeBps: Scalars['Int']['output'];
   /** Whether its last event is in a finalized block. A later event makes this false again. */
   final: Scalars['Boolean']['output'];
   /** Its game. */
   game: Game;
-  /** Its game's state, in the game's own encoding. */
+  /**
+   * Its game's state, in the game's own encoding.
+   * If `status.gaps` has `gameState`, it is the hub's answer to a call, and `0x` while there is none about this state.
+   */
   gameState: Scalars['Bytes']['output'];
   /** What the hub still holds for it: the pot, then unpaid winnings or refunds. */
   held: Scalars['BigInt']['output'];
-  /** The hub's lobby id, from 1. */
+  /** The hub's lobby id: from 1 on a Potkeeper hub, and perhaps from 0 on another. */
   id: Scalars['BigInt']['output'];
   /** Its key within its game: 32 bytes, all zero if it has none. */
   key: Scalars['Bytes']['output'];
+  /** What a seat may play now. A move that takes a secret is never listed: its client runs the engine for that. */
+  legalMoves?: Maybe<Array<LegalMove>>;
+  /** The offering that its config is of. Null if it is of none. */
+  offering?: Maybe<Offering>;
   /** When it opened, in Unix seconds. */
   openedAt: Scalars['BigInt']['output'];
   /** Who opened it. */
   opener: Scalars['Address']['output'];
   /** Who earns the operator's share of its fee. */
   operator: Scalars['Address']['output'];
+  /** How the match ended. Null unless it has resolved. */
+  outcome?: Maybe<Outcome>;
   /** How many accounts have entered. */
   participantCount: Scalars['Int']['output'];
   /** The accounts that have entered, in order of first entry. */
@@ -266,14 +388,22 @@ export type Lobby = {
   refunds: RefundConnection;
   /** Whether its history agrees with the TypeScript copy of its rules. */
   replay: Replay;
+  /** Who sits in each seat, from seat 0; null for an empty one. A game without seats has none. */
+  seats?: Maybe<Array<Maybe<Scalars['Address']['output']>>>;
+  /** The seats that may move now. Several mean simultaneous play. */
+  seatsToAct?: Maybe<Array<Scalars['Int']['output']>>;
   /** How its pot was divided. Null unless it has resolved. */
   settlement?: Maybe<Settlement>;
   /** How many starts, actions and deliveries of randomness it has had. */
   step: Scalars['Int']['output'];
   /** Its starts, actions and deliveries of randomness, in order. */
   steps: StepConnection;
+  /** Why the keeper can neither move it nor pay it out. Null unless it holds money and is stuck in its present state. */
+  stuck?: Maybe<Stuck>;
   /** The token of its stakes. */
   token: Token;
+  /** What a seat or a spectator may know. Anyone may ask for any seat, as it holds only what is on chain. */
+  view?: Maybe<Scalars['JSON']['output']>;
   /**
    * What its game says that it waits for. Empty once it has ended.
    * Null while the game's answer about this state is pending, or if there is a `problem`.
@@ -282,52 +412,109 @@ export type Lobby = {
 };
 
 
-/** One match and its pot, as of its last indexed event. */
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
 export type LobbyClaimQuotesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
-/** One match and its pot, as of its last indexed event. */
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
 export type LobbyClaimsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
-/** One match and its pot, as of its last indexed event. */
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
 export type LobbyContributionsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
-/** One match and its pot, as of its last indexed event. */
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
+export type LobbyLegalMovesArgs = {
+  seat?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
 export type LobbyParticipantsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
-/** One match and its pot, as of its last indexed event. */
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
 export type LobbyRandomnessRequestsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
-/** One match and its pot, as of its last indexed event. */
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
 export type LobbyRefundsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
-/** One match and its pot, as of its last indexed event. */
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
 export type LobbyStepsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
+export type LobbyViewArgs = {
+  seat?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** A page of lobbies. */
@@ -362,6 +549,8 @@ export type LobbyFilter = {
   participant?: InputMaybe<Scalars['Address']['input']>;
   /** It is in this phase. */
   phase?: InputMaybe<LobbyPhase>;
+  /** It is stuck, or it is not. */
+  stuck?: InputMaybe<Scalars['Boolean']['input']>;
   /** Its stakes are in this token. */
   token?: InputMaybe<Scalars['Address']['input']>;
 };
@@ -387,6 +576,103 @@ export type LobbyPhase =
   | 'WAITING_PLAYER_ACTION'
   /** It waits for its randomness provider. */
   | 'WAITING_RANDOMNESS';
+
+/** How to play a game. All its text is plain: show it as text, and never as markup. */
+export type Manual = {
+  __typename?: 'Manual';
+  /** Its chapters, in order. */
+  chapters: Array<ManualChapter>;
+  /** The version of its format. */
+  formatVersion: Scalars['Int']['output'];
+  /** The locale that it is written in, which may not be the one asked for. */
+  locale: Scalars['String']['output'];
+};
+
+/** One piece of a section. */
+export type ManualBlock = CalloutBlock | ImageBlock | ListBlock | TableBlock | TextBlock;
+
+/** The first of a manual's two levels. */
+export type ManualChapter = {
+  __typename?: 'ManualChapter';
+  /** Its sections, in order. */
+  sections: Array<ManualSection>;
+  /** Its title. */
+  title: Scalars['String']['output'];
+};
+
+/** The second of a manual's two levels. */
+export type ManualSection = {
+  __typename?: 'ManualSection';
+  /** Its content, in order. */
+  blocks: Array<ManualBlock>;
+  /** Its title. */
+  title: Scalars['String']['output'];
+};
+
+/** A game's pictures and manuals. */
+export type Media = {
+  __typename?: 'Media';
+  /** Its cover. Null if it has none in any locale. */
+  cover?: Maybe<Image>;
+  /** Its icon. Null if it has none in any locale. */
+  icon?: Maybe<Image>;
+  /** Every locale that has a cover, an icon or a manual, in alphabetical order. */
+  locales: Array<Scalars['String']['output']>;
+  /** Its manual. Null if it has none in any locale. */
+  manual?: Maybe<Manual>;
+};
+
+
+/** A game's pictures and manuals. */
+export type MediaCoverArgs = {
+  locale?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+/** A game's pictures and manuals. */
+export type MediaIconArgs = {
+  locale?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+/** A game's pictures and manuals. */
+export type MediaManualArgs = {
+  locale?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** One way to play a game. */
+export type Offering = {
+  __typename?: 'Offering';
+  /** The clocks to choose from, in seconds. */
+  clocks: Array<Scalars['Int']['output']>;
+  /** Its id within its engine. */
+  id: Scalars['String']['output'];
+  /** Its name. */
+  name: Scalars['String']['output'];
+  /** In seat order, for the largest seat count. Null if its seats have no colours. */
+  seatColours?: Maybe<Array<SeatColour>>;
+  /** The numbers of seats to choose from. Empty for a game without seats. */
+  seatCounts: Array<Scalars['Int']['output']>;
+  /** What follows a missed deadline. */
+  timeoutPolicy: TimeoutPolicy;
+  /** Whether a player may take a move back. */
+  undo: Scalars['Boolean']['output'];
+};
+
+
+/** One way to play a game. */
+export type OfferingNameArgs = {
+  locale?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** How a resolved match ended. */
+export type Outcome = {
+  __typename?: 'Outcome';
+  /** The players by place, the best first, with those who tie together. A participant who is not in it shares the last place. */
+  ranking: Array<Array<Scalars['Address']['output']>>;
+  /** The game's own word for how it ended, such as `BOARD_FULL`. */
+  reason: Scalars['String']['output'];
+};
 
 /** Where a page lies in its list. */
 export type PageInfo = {
@@ -437,6 +723,8 @@ export type ParticipantEdge = {
 /** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
 export type Query = {
   __typename?: 'Query';
+  /** The engines that this server has, by rules id and then version. */
+  catalogue: Array<Engine>;
   /** Every game that the hub has listed or delisted, in order of first listing. */
   games: GameConnection;
   /** The lobbies, by id. */
@@ -590,6 +878,10 @@ export type ReplayDivergence = {
   lobbyId: Scalars['BigInt']['output'];
   /** The event's place in Potkeeper's log, from 1. */
   position: Scalars['BigInt']['output'];
+  /** When a later engine replayed its event without it, in Unix seconds by the database's clock. Null while it stands. */
+  resolvedAt?: Maybe<Scalars['BigInt']['output']>;
+  /** That engine, as `rules@version+build`. Null while it stands. */
+  resolvedBy?: Maybe<Scalars['String']['output']>;
   /** The hub's number for the event, from 0. */
   seq: Scalars['BigInt']['output'];
   /** The lobby's `step` after the event. */
@@ -628,6 +920,8 @@ export type ReplayDivergenceFilter = {
   kind?: InputMaybe<DivergenceKind>;
   /** It is in this lobby. */
   lobbyId?: InputMaybe<Scalars['BigInt']['input']>;
+  /** A later engine has cured it, or it still stands. */
+  resolved?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 /** A verdict of the replay. */
@@ -640,6 +934,23 @@ export type ReplayStatus =
   | 'PENDING'
   /** All that has happened in the lobby agrees with its engine. */
   | 'VERIFIED';
+
+/** The colour of a seat. */
+export type SeatColour = {
+  __typename?: 'SeatColour';
+  /** `#rrggbb`, in lower case. */
+  hex: Scalars['String']['output'];
+  /** Its id within its offering. */
+  key: Scalars['String']['output'];
+  /** Its name. */
+  name: Scalars['String']['output'];
+};
+
+
+/** The colour of a seat. */
+export type SeatColourNameArgs = {
+  locale?: InputMaybe<Scalars['String']['input']>;
+};
 
 /** How a resolved lobby's pot was divided. */
 export type Settlement = {
@@ -668,14 +979,21 @@ export type SettlementMode =
 /** The chain and hub that Potkeeper follows, and how current its answers are. */
 export type Status = {
   __typename?: 'Status';
+  /** The adapter that reads the hub, as `name+build`. Null for a Potkeeper hub. */
+  adapter?: Maybe<Scalars['String']['output']>;
   /** The chain's id. */
   chainId: Scalars['ChainId']['output'];
-  /** The verified digest of the last event ingested, which may be ahead of `eventCount`. Null before the first. */
+  /**
+   * The verified digest of the last event ingested, which may be ahead of `eventCount`.
+   * Null before the first, and if `gaps` has `digest`.
+   */
   digest?: Maybe<Scalars['Bytes']['output']>;
   /** How many of the hub's events the read models reflect. */
   eventCount: Scalars['BigInt']['output'];
   /** The newest block that counts as final. Null until one is known. */
   finalizedBlock?: Maybe<Scalars['BigInt']['output']>;
+  /** What the hub does not log. Empty for a Potkeeper hub. */
+  gaps: Array<HubGap>;
   /** The newest block that the indexer has seen. Null until it first reaches the chain. */
   headBlock?: Maybe<Scalars['BigInt']['output']>;
   /** That block's time, in Unix seconds. Compare deadlines with this, not with a clock. */
@@ -743,6 +1061,51 @@ export type StepKind =
   | 'RANDOMNESS'
   /** The lobby started. */
   | 'START';
+
+/** The keeper's report of a lobby that it can neither move nor pay out. */
+export type Stuck = {
+  __typename?: 'Stuck';
+  /** What stops it. */
+  kind: StuckKind;
+  /** Why, in a sentence. The wording may change. */
+  reason: Scalars['String']['output'];
+  /** When the keeper first found it stuck in this state, in Unix seconds by the database's clock. */
+  since: Scalars['BigInt']['output'];
+};
+
+/** What stops the keeper. */
+export type StuckKind =
+  /** No call is known that would move the lobby. */
+  | 'NO_WAY_ON'
+  /** The calls that should move it or pay it out fail. */
+  | 'REFUSED'
+  /** No claim is known for the winnings that it holds. */
+  | 'UNCLAIMABLE';
+
+/** A table. */
+export type TableBlock = {
+  __typename?: 'TableBlock';
+  /** The heading of each column. */
+  header: Array<Scalars['String']['output']>;
+  /** Its rows, each with a cell for every column. */
+  rows: Array<Array<Scalars['String']['output']>>;
+};
+
+/** A paragraph. */
+export type TextBlock = {
+  __typename?: 'TextBlock';
+  /** Its text. */
+  text: Scalars['String']['output'];
+};
+
+/** What follows a missed deadline. */
+export type TimeoutPolicy =
+  /** The player loses. */
+  | 'FORFEIT'
+  /** No player ever owes a move. */
+  | 'NONE'
+  /** A move is forced, and a longer silence may forfeit. */
+  | 'SKIP';
 
 /** A token contract. */
 export type Token = {
@@ -876,6 +1239,16 @@ export type DirectiveResolverFn<TResult = Record<PropertyKey, never>, TParent = 
 
 
 
+/** Mapping of union types */
+export type ResolversUnionTypes<_RefType extends Record<string, unknown>> = {
+  ManualBlock:
+    | ( CalloutBlock )
+    | ( Omit<ImageBlock, 'image'> & { image: _RefType['Image'] } )
+    | ( ListBlock )
+    | ( TableBlock )
+    | ( TextBlock )
+  ;
+};
 
 
 /** Mapping between all available schema types and the resolvers types */
@@ -884,6 +1257,7 @@ export type ResolversTypes = {
   BigInt: ResolverTypeWrapper<Scalars['BigInt']['output']>;
   Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
   Bytes: ResolverTypeWrapper<Scalars['Bytes']['output']>;
+  CalloutBlock: ResolverTypeWrapper<CalloutBlock>;
   ChainId: ResolverTypeWrapper<Scalars['ChainId']['output']>;
   Claim: ResolverTypeWrapper<ClaimSource>;
   ClaimConnection: ResolverTypeWrapper<Connection<ClaimSource>>;
@@ -895,11 +1269,17 @@ export type ResolversTypes = {
   ContributionConnection: ResolverTypeWrapper<Connection<ContributionSource>>;
   ContributionEdge: ResolverTypeWrapper<Omit<ContributionEdge, 'node'> & { node: ResolversTypes['Contribution'] }>;
   DivergenceKind: DivergenceKind;
+  Engine: ResolverTypeWrapper<EngineSource>;
   Game: ResolverTypeWrapper<GameSource>;
   GameConnection: ResolverTypeWrapper<Connection<GameSource>>;
   GameEdge: ResolverTypeWrapper<Omit<GameEdge, 'node'> & { node: ResolversTypes['Game'] }>;
+  HubGap: ResolverTypeWrapper<HubGap>;
+  Image: ResolverTypeWrapper<ImageSource>;
+  ImageBlock: ResolverTypeWrapper<Omit<ImageBlock, 'image'> & { image: ResolversTypes['Image'] }>;
   Int: ResolverTypeWrapper<Scalars['Int']['output']>;
   JSON: ResolverTypeWrapper<Scalars['JSON']['output']>;
+  LegalMove: ResolverTypeWrapper<LegalMove>;
+  ListBlock: ResolverTypeWrapper<ListBlock>;
   LivenessAction: LivenessAction;
   Lobby: ResolverTypeWrapper<LobbySource>;
   LobbyConnection: ResolverTypeWrapper<Connection<LobbySource>>;
@@ -907,6 +1287,13 @@ export type ResolversTypes = {
   LobbyFilter: LobbyFilter;
   LobbyOrder: LobbyOrder;
   LobbyPhase: LobbyPhase;
+  Manual: ResolverTypeWrapper<ManualSource>;
+  ManualBlock: ResolverTypeWrapper<ResolversUnionTypes<ResolversTypes>['ManualBlock']>;
+  ManualChapter: ResolverTypeWrapper<Omit<ManualChapter, 'sections'> & { sections: Array<ResolversTypes['ManualSection']> }>;
+  ManualSection: ResolverTypeWrapper<Omit<ManualSection, 'blocks'> & { blocks: Array<ResolversTypes['ManualBlock']> }>;
+  Media: ResolverTypeWrapper<MediaSource>;
+  Offering: ResolverTypeWrapper<OfferingSource>;
+  Outcome: ResolverTypeWrapper<Outcome>;
   PageInfo: ResolverTypeWrapper<PageInfo>;
   Participant: ResolverTypeWrapper<ParticipantSource>;
   ParticipantConnection: ResolverTypeWrapper<Connection<ParticipantSource>>;
@@ -924,6 +1311,7 @@ export type ResolversTypes = {
   ReplayDivergenceEdge: ResolverTypeWrapper<Omit<ReplayDivergenceEdge, 'node'> & { node: ResolversTypes['ReplayDivergence'] }>;
   ReplayDivergenceFilter: ReplayDivergenceFilter;
   ReplayStatus: ReplayStatus;
+  SeatColour: ResolverTypeWrapper<SeatColourSource>;
   Settlement: ResolverTypeWrapper<LobbySettlement>;
   SettlementMode: SettlementMode;
   Status: ResolverTypeWrapper<Status>;
@@ -932,6 +1320,11 @@ export type ResolversTypes = {
   StepEdge: ResolverTypeWrapper<Omit<StepEdge, 'node'> & { node: ResolversTypes['Step'] }>;
   StepKind: StepKind;
   String: ResolverTypeWrapper<Scalars['String']['output']>;
+  Stuck: ResolverTypeWrapper<Stuck>;
+  StuckKind: StuckKind;
+  TableBlock: ResolverTypeWrapper<TableBlock>;
+  TextBlock: ResolverTypeWrapper<TextBlock>;
+  TimeoutPolicy: TimeoutPolicy;
   Token: ResolverTypeWrapper<TokenSource>;
   TokenConnection: ResolverTypeWrapper<Connection<TokenSource>>;
   TokenEdge: ResolverTypeWrapper<Omit<TokenEdge, 'node'> & { node: ResolversTypes['Token'] }>;
@@ -945,6 +1338,7 @@ export type ResolversParentTypes = {
   BigInt: Scalars['BigInt']['output'];
   Boolean: Scalars['Boolean']['output'];
   Bytes: Scalars['Bytes']['output'];
+  CalloutBlock: CalloutBlock;
   ChainId: Scalars['ChainId']['output'];
   Claim: ClaimSource;
   ClaimConnection: Connection<ClaimSource>;
@@ -955,15 +1349,28 @@ export type ResolversParentTypes = {
   Contribution: ContributionSource;
   ContributionConnection: Connection<ContributionSource>;
   ContributionEdge: Omit<ContributionEdge, 'node'> & { node: ResolversParentTypes['Contribution'] };
+  Engine: EngineSource;
   Game: GameSource;
   GameConnection: Connection<GameSource>;
   GameEdge: Omit<GameEdge, 'node'> & { node: ResolversParentTypes['Game'] };
+  HubGap: HubGap;
+  Image: ImageSource;
+  ImageBlock: Omit<ImageBlock, 'image'> & { image: ResolversParentTypes['Image'] };
   Int: Scalars['Int']['output'];
   JSON: Scalars['JSON']['output'];
+  LegalMove: LegalMove;
+  ListBlock: ListBlock;
   Lobby: LobbySource;
   LobbyConnection: Connection<LobbySource>;
   LobbyEdge: Omit<LobbyEdge, 'node'> & { node: ResolversParentTypes['Lobby'] };
   LobbyFilter: LobbyFilter;
+  Manual: ManualSource;
+  ManualBlock: ResolversUnionTypes<ResolversParentTypes>['ManualBlock'];
+  ManualChapter: Omit<ManualChapter, 'sections'> & { sections: Array<ResolversParentTypes['ManualSection']> };
+  ManualSection: Omit<ManualSection, 'blocks'> & { blocks: Array<ResolversParentTypes['ManualBlock']> };
+  Media: MediaSource;
+  Offering: OfferingSource;
+  Outcome: Outcome;
   PageInfo: PageInfo;
   Participant: ParticipantSource;
   ParticipantConnection: Connection<ParticipantSource>;
@@ -980,12 +1387,16 @@ export type ResolversParentTypes = {
   ReplayDivergenceConnection: Connection<ReplayDivergenceSource>;
   ReplayDivergenceEdge: Omit<ReplayDivergenceEdge, 'node'> & { node: ResolversParentTypes['ReplayDivergence'] };
   ReplayDivergenceFilter: ReplayDivergenceFilter;
+  SeatColour: SeatColourSource;
   Settlement: LobbySettlement;
   Status: Status;
   Step: StepSource;
   StepConnection: Connection<StepSource>;
   StepEdge: Omit<StepEdge, 'node'> & { node: ResolversParentTypes['Step'] };
   String: Scalars['String']['output'];
+  Stuck: Stuck;
+  TableBlock: TableBlock;
+  TextBlock: TextBlock;
   Token: TokenSource;
   TokenConnection: Connection<TokenSource>;
   TokenEdge: Omit<TokenEdge, 'node'> & { node: ResolversParentTypes['Token'] };
@@ -1003,6 +1414,13 @@ export interface BigIntScalarConfig extends GraphQLScalarTypeConfig<ResolversTyp
 export interface BytesScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['Bytes'], any> {
   name: 'Bytes';
 }
+
+export type CalloutBlockResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CalloutBlock'] = ResolversParentTypes['CalloutBlock']> = {
+  colour?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  text?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  title?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
 
 export interface ChainIdScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['ChainId'], any> {
   name: 'ChainId';
@@ -1066,9 +1484,20 @@ export type ContributionEdgeResolvers<ContextType = Context, ParentType extends 
   node?: Resolver<ResolversTypes['Contribution'], ParentType, ContextType>;
 };
 
+export type EngineResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Engine'] = ResolversParentTypes['Engine']> = {
+  build?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  contracts?: Resolver<ResolversTypes['GameConnection'], ParentType, ContextType, RequireFields<EngineContractsArgs, 'first'>>;
+  media?: Resolver<Maybe<ResolversTypes['Media']>, ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType, Partial<EngineNameArgs>>;
+  offerings?: Resolver<Array<ResolversTypes['Offering']>, ParentType, ContextType>;
+  rulesId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  rulesVersion?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
 export type GameResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Game'] = ResolversParentTypes['Game']> = {
   address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   allowed?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  engine?: Resolver<Maybe<ResolversTypes['Engine']>, ParentType, ContextType>;
   hasLiveness?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
   rulesId?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   rulesVersion?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
@@ -1086,9 +1515,41 @@ export type GameEdgeResolvers<ContextType = Context, ParentType extends Resolver
   node?: Resolver<ResolversTypes['Game'], ParentType, ContextType>;
 };
 
+export type HubGapResolvers<ContextType = Context, ParentType extends ResolversParentTypes['HubGap'] = ResolversParentTypes['HubGap']> = {
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  switchesOff?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type ImageResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Image'] = ResolversParentTypes['Image']> = {
+  height?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  type?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  url?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  width?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type ImageBlockResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ImageBlock'] = ResolversParentTypes['ImageBlock']> = {
+  alt?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  caption?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  image?: Resolver<ResolversTypes['Image'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
+
 export interface JsonScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['JSON'], any> {
   name: 'JSON';
 }
+
+export type LegalMoveResolvers<ContextType = Context, ParentType extends ResolversParentTypes['LegalMove'] = ResolversParentTypes['LegalMove']> = {
+  data?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  forced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  move?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
+  undo?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+};
+
+export type ListBlockResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ListBlock'] = ResolversParentTypes['ListBlock']> = {
+  items?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
+  ordered?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
 
 export type LobbyResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Lobby'] = ResolversParentTypes['Lobby']> = {
   claimQuotes?: Resolver<Maybe<ResolversTypes['ClaimQuoteConnection']>, ParentType, ContextType, RequireFields<LobbyClaimQuotesArgs, 'first'>>;
@@ -1096,6 +1557,9 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   config?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   contributionCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   contributions?: Resolver<ResolversTypes['ContributionConnection'], ParentType, ContextType, RequireFields<LobbyContributionsArgs, 'first'>>;
+  decodedConfig?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
+  decodedState?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
+  entryStake?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   feeBps?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   game?: Resolver<ResolversTypes['Game'], ParentType, ContextType>;
@@ -1103,9 +1567,12 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   held?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   id?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   key?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  legalMoves?: Resolver<Maybe<Array<ResolversTypes['LegalMove']>>, ParentType, ContextType, Partial<LobbyLegalMovesArgs>>;
+  offering?: Resolver<Maybe<ResolversTypes['Offering']>, ParentType, ContextType>;
   openedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   opener?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   operator?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  outcome?: Resolver<Maybe<ResolversTypes['Outcome']>, ParentType, ContextType>;
   participantCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   participants?: Resolver<ResolversTypes['ParticipantConnection'], ParentType, ContextType, RequireFields<LobbyParticipantsArgs, 'first'>>;
   phase?: Resolver<ResolversTypes['LobbyPhase'], ParentType, ContextType>;
@@ -1114,10 +1581,14 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   randomnessRequests?: Resolver<ResolversTypes['RandomnessRequestConnection'], ParentType, ContextType, RequireFields<LobbyRandomnessRequestsArgs, 'first'>>;
   refunds?: Resolver<ResolversTypes['RefundConnection'], ParentType, ContextType, RequireFields<LobbyRefundsArgs, 'first'>>;
   replay?: Resolver<ResolversTypes['Replay'], ParentType, ContextType>;
+  seats?: Resolver<Maybe<Array<Maybe<ResolversTypes['Address']>>>, ParentType, ContextType>;
+  seatsToAct?: Resolver<Maybe<Array<ResolversTypes['Int']>>, ParentType, ContextType>;
   settlement?: Resolver<Maybe<ResolversTypes['Settlement']>, ParentType, ContextType>;
   step?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   steps?: Resolver<ResolversTypes['StepConnection'], ParentType, ContextType, RequireFields<LobbyStepsArgs, 'first'>>;
+  stuck?: Resolver<Maybe<ResolversTypes['Stuck']>, ParentType, ContextType>;
   token?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
+  view?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType, Partial<LobbyViewArgs>>;
   waits?: Resolver<Maybe<Array<ResolversTypes['Wait']>>, ParentType, ContextType>;
 };
 
@@ -1131,6 +1602,48 @@ export type LobbyConnectionResolvers<ContextType = Context, ParentType extends R
 export type LobbyEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['LobbyEdge'] = ResolversParentTypes['LobbyEdge']> = {
   cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   node?: Resolver<ResolversTypes['Lobby'], ParentType, ContextType>;
+};
+
+export type ManualResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Manual'] = ResolversParentTypes['Manual']> = {
+  chapters?: Resolver<Array<ResolversTypes['ManualChapter']>, ParentType, ContextType>;
+  formatVersion?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  locale?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type ManualBlockResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ManualBlock'] = ResolversParentTypes['ManualBlock']> = {
+  __resolveType: TypeResolveFn<'CalloutBlock' | 'ImageBlock' | 'ListBlock' | 'TableBlock' | 'TextBlock', ParentType, ContextType>;
+};
+
+export type ManualChapterResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ManualChapter'] = ResolversParentTypes['ManualChapter']> = {
+  sections?: Resolver<Array<ResolversTypes['ManualSection']>, ParentType, ContextType>;
+  title?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type ManualSectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ManualSection'] = ResolversParentTypes['ManualSection']> = {
+  blocks?: Resolver<Array<ResolversTypes['ManualBlock']>, ParentType, ContextType>;
+  title?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type MediaResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Media'] = ResolversParentTypes['Media']> = {
+  cover?: Resolver<Maybe<ResolversTypes['Image']>, ParentType, ContextType, Partial<MediaCoverArgs>>;
+  icon?: Resolver<Maybe<ResolversTypes['Image']>, ParentType, ContextType, Partial<MediaIconArgs>>;
+  locales?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
+  manual?: Resolver<Maybe<ResolversTypes['Manual']>, ParentType, ContextType, Partial<MediaManualArgs>>;
+};
+
+export type OfferingResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Offering'] = ResolversParentTypes['Offering']> = {
+  clocks?: Resolver<Array<ResolversTypes['Int']>, ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType, Partial<OfferingNameArgs>>;
+  seatColours?: Resolver<Maybe<Array<ResolversTypes['SeatColour']>>, ParentType, ContextType>;
+  seatCounts?: Resolver<Array<ResolversTypes['Int']>, ParentType, ContextType>;
+  timeoutPolicy?: Resolver<ResolversTypes['TimeoutPolicy'], ParentType, ContextType>;
+  undo?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+};
+
+export type OutcomeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Outcome'] = ResolversParentTypes['Outcome']> = {
+  ranking?: Resolver<Array<Array<ResolversTypes['Address']>>, ParentType, ContextType>;
+  reason?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
 export type PageInfoResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PageInfo'] = ResolversParentTypes['PageInfo']> = {
@@ -1159,6 +1672,7 @@ export type ParticipantEdgeResolvers<ContextType = Context, ParentType extends R
 };
 
 export type QueryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query']> = {
+  catalogue?: Resolver<Array<ResolversTypes['Engine']>, ParentType, ContextType>;
   games?: Resolver<ResolversTypes['GameConnection'], ParentType, ContextType, RequireFields<QueryGamesArgs, 'first'>>;
   lobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType, RequireFields<QueryLobbiesArgs, 'first' | 'orderBy'>>;
   lobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType, RequireFields<QueryLobbyArgs, 'id'>>;
@@ -1221,6 +1735,8 @@ export type ReplayDivergenceResolvers<ContextType = Context, ParentType extends 
   kind?: Resolver<ResolversTypes['DivergenceKind'], ParentType, ContextType>;
   lobbyId?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   position?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  resolvedAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  resolvedBy?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   seq?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   step?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
@@ -1238,6 +1754,12 @@ export type ReplayDivergenceEdgeResolvers<ContextType = Context, ParentType exte
   node?: Resolver<ResolversTypes['ReplayDivergence'], ParentType, ContextType>;
 };
 
+export type SeatColourResolvers<ContextType = Context, ParentType extends ResolversParentTypes['SeatColour'] = ResolversParentTypes['SeatColour']> = {
+  hex?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  key?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType, Partial<SeatColourNameArgs>>;
+};
+
 export type SettlementResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Settlement'] = ResolversParentTypes['Settlement']> = {
   deferred?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   distributable?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
@@ -1248,10 +1770,12 @@ export type SettlementResolvers<ContextType = Context, ParentType extends Resolv
 };
 
 export type StatusResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Status'] = ResolversParentTypes['Status']> = {
+  adapter?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   chainId?: Resolver<ResolversTypes['ChainId'], ParentType, ContextType>;
   digest?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
   eventCount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   finalizedBlock?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  gaps?: Resolver<Array<ResolversTypes['HubGap']>, ParentType, ContextType>;
   headBlock?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   headTimestamp?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   hub?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
@@ -1282,6 +1806,23 @@ export type StepConnectionResolvers<ContextType = Context, ParentType extends Re
 export type StepEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['StepEdge'] = ResolversParentTypes['StepEdge']> = {
   cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   node?: Resolver<ResolversTypes['Step'], ParentType, ContextType>;
+};
+
+export type StuckResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Stuck'] = ResolversParentTypes['Stuck']> = {
+  kind?: Resolver<ResolversTypes['StuckKind'], ParentType, ContextType>;
+  reason?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  since?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+};
+
+export type TableBlockResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TableBlock'] = ResolversParentTypes['TableBlock']> = {
+  header?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
+  rows?: Resolver<Array<Array<ResolversTypes['String']>>, ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
+};
+
+export type TextBlockResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TextBlock'] = ResolversParentTypes['TextBlock']> = {
+  text?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
 };
 
 export type TokenResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Token'] = ResolversParentTypes['Token']> = {
@@ -1315,6 +1856,7 @@ export type Resolvers<ContextType = Context> = {
   Address?: GraphQLScalarType;
   BigInt?: GraphQLScalarType;
   Bytes?: GraphQLScalarType;
+  CalloutBlock?: CalloutBlockResolvers<ContextType>;
   ChainId?: GraphQLScalarType;
   Claim?: ClaimResolvers<ContextType>;
   ClaimConnection?: ClaimConnectionResolvers<ContextType>;
@@ -1325,13 +1867,26 @@ export type Resolvers<ContextType = Context> = {
   Contribution?: ContributionResolvers<ContextType>;
   ContributionConnection?: ContributionConnectionResolvers<ContextType>;
   ContributionEdge?: ContributionEdgeResolvers<ContextType>;
+  Engine?: EngineResolvers<ContextType>;
   Game?: GameResolvers<ContextType>;
   GameConnection?: GameConnectionResolvers<ContextType>;
   GameEdge?: GameEdgeResolvers<ContextType>;
+  HubGap?: HubGapResolvers<ContextType>;
+  Image?: ImageResolvers<ContextType>;
+  ImageBlock?: ImageBlockResolvers<ContextType>;
   JSON?: GraphQLScalarType;
+  LegalMove?: LegalMoveResolvers<ContextType>;
+  ListBlock?: ListBlockResolvers<ContextType>;
   Lobby?: LobbyResolvers<ContextType>;
   LobbyConnection?: LobbyConnectionResolvers<ContextType>;
   LobbyEdge?: LobbyEdgeResolvers<ContextType>;
+  Manual?: ManualResolvers<ContextType>;
+  ManualBlock?: ManualBlockResolvers<ContextType>;
+  ManualChapter?: ManualChapterResolvers<ContextType>;
+  ManualSection?: ManualSectionResolvers<ContextType>;
+  Media?: MediaResolvers<ContextType>;
+  Offering?: OfferingResolvers<ContextType>;
+  Outcome?: OutcomeResolvers<ContextType>;
   PageInfo?: PageInfoResolvers<ContextType>;
   Participant?: ParticipantResolvers<ContextType>;
   ParticipantConnection?: ParticipantConnectionResolvers<ContextType>;
@@ -1347,11 +1902,15 @@ export type Resolvers<ContextType = Context> = {
   ReplayDivergence?: ReplayDivergenceResolvers<ContextType>;
   ReplayDivergenceConnection?: ReplayDivergenceConnectionResolvers<ContextType>;
   ReplayDivergenceEdge?: ReplayDivergenceEdgeResolvers<ContextType>;
+  SeatColour?: SeatColourResolvers<ContextType>;
   Settlement?: SettlementResolvers<ContextType>;
   Status?: StatusResolvers<ContextType>;
   Step?: StepResolvers<ContextType>;
   StepConnection?: StepConnectionResolvers<ContextType>;
   StepEdge?: StepEdgeResolvers<ContextType>;
+  Stuck?: StuckResolvers<ContextType>;
+  TableBlock?: TableBlockResolvers<ContextType>;
+  TextBlock?: TextBlockResolvers<ContextType>;
   Token?: TokenResolvers<ContextType>;
   TokenConnection?: TokenConnectionResolvers<ContextType>;
   TokenEdge?: TokenEdgeResolvers<ContextType>;

@@ -13,6 +13,7 @@ import {
 } from 'graphql'
 import { pageSize } from '../paging/pageSize.js'
 import { refusal } from '../refusal.js'
+import type { FieldWeights } from './fieldWeights.js'
 import { limits } from './limits.js'
 
 type Operation = {
@@ -23,7 +24,7 @@ type Operation = {
 }
 
 /** Throws a refusal if a valid operation asks for too much. It goes by the request alone, and reads no data. */
-export function checkOperation({ schema, document, operation, variables }: Operation): void {
+export function checkOperation({ schema, document, operation, variables }: Operation, weights: FieldWeights): void {
   const fragments = new Map(
     document.definitions.flatMap((node) => (node.kind === Kind.FRAGMENT_DEFINITION ? [[node.name.value, node]] : [])),
   )
@@ -58,7 +59,9 @@ export function checkOperation({ schema, document, operation, variables }: Opera
       const children = fieldsOf(node.selectionSet)
       const below = countNodes(children, getNamedType(field?.type), depth + 1)
       const size = pageSizeOf(field, node)
-      if (size === undefined) total += below
+      const weight = weights.get(`${parent?.name}.${node.name.value}`)
+      if (weight !== undefined) total += weight * (1 + below)
+      else if (size === undefined) total += below
       else if (children.some(readsPage)) total += size * (1 + below)
     }
     return total

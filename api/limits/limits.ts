@@ -10,4 +10,16 @@ export const limits = {
   pageSize: 1_000,
   /** The items of every page, if all were full. */
   nodes: 500_000,
+
+  // What only the engines can tell. Passing one of these fails a field, and not the request.
+
+  /** Characters of JSON in one of an engine's answers, and in all of a request's. */
+  answerLength: 1_000_000,
+  answersLength: 20_000_000,
+  /** What an answer may always have, so that other fields' long answers do not fail it. */
+  shortAnswerLength: 2_000,
+  answerDepth: 64,
+  legalMoves: 5_000,
+  /** The contributions loaded for a request's engines. */
+  ledgerEntries: 200_000,
 }

@@ -2,6 +2,7 @@ import { type ExecutionArgs, GraphQLError, getOperationAST, getVariableValues, L
 import type { Plugin } from 'graphql-yoga'
 import { refusal } from '../refusal.js'
 import { checkOperation } from './checkOperation.js'
+import type { FieldWeights } from './fieldWeights.js'
 import { limits } from './limits.js'
 
 /** Gives an error the status of a failed validation: 400, or 200 for a client that takes only application/json. */
@@ -21,7 +22,8 @@ function checkTokens(source: string | Source): void {
   }
 }
 
-function findErrors({ schema, document, operationName, variableValues }: ExecutionArgs): readonly GraphQLError[] {
+function findErrors(args: ExecutionArgs, weights: FieldWeights): readonly GraphQLError[] {
+  const { schema, document, operationName, variableValues } = args
   const operation = getOperationAST(document, operationName)
   // The executor reports this one.
   if (!operation) return []
@@ -30,7 +32,7 @@ function findErrors({ schema, document, operationName, variableValues }: Executi
   })
   if (errors) return errors
   try {
-    checkOperation({ schema, document, operation, variables: coerced })
+    checkOperation({ schema, document, operation, variables: coerced }, weights)
     return []
   } catch (error) {
     if (error instanceof GraphQLError) return [error]
@@ -39,7 +41,7 @@ function findErrors({ schema, document, operationName, variableValues }: Executi
 }
 
 /** Refuses a query over the limits before it runs. Page sizes can be variables, so no validation rule could. */
-export function useQueryLimits(): Plugin {
+export function useQueryLimits(weights: FieldWeights): Plugin {
   return {
     onParse({ parseFn, setParseFn }) {
       setParseFn((source, options) => {
@@ -48,7 +50,7 @@ export function useQueryLimits(): Plugin {
       })
     },
     onExecute({ args, setResultAndStopExecution }) {
-      const errors = findErrors(args)
+      const errors = findErrors(args, weights)
       if (errors.length > 0) setResultAndStopExecution({ errors: errors.map(asBadRequest) })
     },
   }

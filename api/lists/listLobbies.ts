@@ -4,7 +4,7 @@ import type { LobbyFilter, LobbyOrder } from '../generated/resolvers.js'
 import type { List } from '../paging/list.js'
 
 export function listLobbies(filter: LobbyFilter, order: LobbyOrder): List<LobbyHeader> {
-  const { phase, game, token, opener, participant } = filter
+  const { phase, game, token, opener, participant, stuck } = filter
   const conditions = [sql`true`]
   if (phase) conditions.push(sql`phase = ${phase}`)
   if (game) conditions.push(sql`game = ${game}::citext`)
@@ -12,6 +12,12 @@ export function listLobbies(filter: LobbyFilter, order: LobbyOrder): List<LobbyH
   if (opener) conditions.push(sql`opener = ${opener}::citext`)
   if (participant)
     conditions.push(sql`id in (select lobby_id from participants where address = ${participant}::citext)`)
+  if (typeof stuck === 'boolean') {
+    const isStuck = sql`exists (
+      select from stuck_lobbies where lobby_id = lobbies.id and state_digest = lobbies.state_digest and lobbies.held > 0
+    )`
+    conditions.push(stuck ? isStuck : sql`not ${isStuck}`)
+  }
   return {
     name: `lobbies(${order})`,
     rows: sql`select * from lobbies where ${sql.join(conditions, sql` and `)}`,

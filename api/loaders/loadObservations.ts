@@ -20,7 +20,8 @@ export async function loadObservations(db: Db, ids: readonly bigint[]): Promise<
     where lobby_id = any(${ids}::int8[]) order by lobby_id, index`.execute(db)
   return groupByLobby(ids, rows).map((group) => {
     if (!group[0]) return undefined
-    const { lobbyId, pending, stateDigest, problem } = group[0]
-    return { lobbyId, pending, stateDigest, problem, waits: group.flatMap((row) => (row.kind ? toWait(row) : [])) }
+    const { lobbyId, pending, stateDigest, problem, calledState } = group[0]
+    const waits = group.flatMap((row) => (row.kind ? toWait(row) : []))
+    return { lobbyId, pending, stateDigest, problem, calledState, waits }
   })
 }

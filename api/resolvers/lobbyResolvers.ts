@@ -1,6 +1,8 @@
 import { isLive, type LobbyHeader, type Settlement } from '../../engine/index.js'
+import { knownState } from '../engines/knownState.js'
 import type { LobbyResolvers } from '../generated/resolvers.js'
 import type { Observation } from '../loaders/loadObservations.js'
+import { unixSeconds } from '../unixSeconds.js'
 
 export type LobbySettlement = Settlement & { remaining: bigint; deferred: boolean }
 
@@ -16,6 +18,7 @@ function isUsable(lobby: LobbyHeader, observation: Observation | undefined): obs
 export const lobbyResolvers: LobbyResolvers = {
   game: ({ game }) => ({ address: game }),
   token: ({ token }) => ({ address: token }),
+  gameState: async (lobby, _args, context) => (await knownState(lobby, context)) ?? '0x',
   participants: ({ id }, args, { pagers }) => pagers.participants(id, args),
   contributions: ({ id }, args, { pagers }) => pagers.contributions(id, args),
   steps: ({ id }, args, { pagers }) => pagers.steps(id, args),
@@ -54,6 +57,11 @@ export const lobbyResolvers: LobbyResolvers = {
     // Later events cannot undo a divergence, but any other verdict has to cover them all.
     const stands = verdict.status === 'DIVERGED' || verdict.position >= position
     return { status: stands ? verdict.status : 'PENDING', engineBuild: verdict.engineBuild }
+  },
+
+  async stuck({ id, held, stateDigest }, _args, { loaders }) {
+    const report = held > 0n ? await loaders.stuck.load(id) : undefined
+    return report?.stateDigest === stateDigest ? { ...report, since: unixSeconds(report.since) } : null
   },
 
   async final({ blockNumber }, _args, { syncStatus }) {

@@ -1,3 +1,4 @@
+import { switchedOffBy } from '../../engine/index.js'
 import type { QueryResolvers } from '../generated/resolvers.js'
 import { listDivergences } from '../lists/listDivergences.js'
 import { listListed } from '../lists/listListed.js'
@@ -7,11 +8,18 @@ import { rootConnection } from '../paging/rootConnection.js'
 export const queryResolvers: Required<QueryResolvers> = {
   async status(_root, _args, { syncStatus }) {
     const status = await syncStatus()
-    return status ? { ...status, ready: status.notReady === null } : null
+    if (!status) return null
+    return {
+      ...status,
+      ready: status.notReady === null,
+      digest: status.gaps.includes('digest') ? null : status.digest,
+      gaps: status.gaps.map((name) => ({ name, switchesOff: switchedOffBy[name] })),
+    }
   },
   lobby: (_root, { id }, { loaders }) => loaders.lobby.load(id),
   lobbies: (_root, args, { db }) => rootConnection(db, listLobbies(args.where ?? {}, args.orderBy ?? 'ID_ASC'), args),
   replayDivergences: (_root, args, { db }) => rootConnection(db, listDivergences(args.where ?? {}), args),
   games: (_root, args, { db }) => rootConnection(db, listListed('GAME'), args),
   tokens: (_root, args, { db }) => rootConnection(db, listListed('TOKEN'), args),
+  catalogue: (_root, _args, { catalogue }) => catalogue.engines,
 }

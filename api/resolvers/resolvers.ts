@@ -1,6 +1,10 @@
+import { engineOf } from '../engines/engineOf.js'
 import type { Resolvers } from '../generated/resolvers.js'
 import { scalars } from '../scalars.js'
+import { unixSeconds } from '../unixSeconds.js'
+import { catalogueResolvers } from './catalogueResolvers.js'
 import { connectionResolvers } from './connectionResolvers.js'
+import { decodedResolvers } from './decodedResolvers.js'
 import { lobbyResolvers } from './lobbyResolvers.js'
 import { queryResolvers } from './queryResolvers.js'
 
@@ -8,12 +12,15 @@ import { queryResolvers } from './queryResolvers.js'
 export const resolvers: Resolvers = {
   ...scalars,
   Query: queryResolvers,
-  Lobby: lobbyResolvers,
+  ...catalogueResolvers,
+  Lobby: { ...lobbyResolvers, ...decodedResolvers },
+  ReplayDivergence: { resolvedAt: ({ resolvedAt }) => resolvedAt && unixSeconds(resolvedAt) },
   Game: {
     allowed: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).allowed,
     rulesId: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).rulesId,
     rulesVersion: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).rulesVersion,
     hasLiveness: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).hasLiveness,
+    engine: async ({ address }, _args, context) => (await engineOf(address, context)) ?? null,
   },
   Token: {
     allowed: async ({ address }, _args, { loaders }) => (await loaders.token.load(address)).allowed,

@@ -1,0 +1,3 @@
+export function unixSeconds(time: Date): bigint {
+  return BigInt(Math.floor(time.getTime() / 1000))
+}

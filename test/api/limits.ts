@@ -1,0 +1,78 @@
+import { buildClientSchema, getIntrospectionQuery } from 'graphql'
+import { describe, expect, it } from 'vitest'
+import { range } from './rows.js'
+import { codeOf, post, read, seen } from './serveApi.js'
+
+describe('limits', () => {
+  const doubling = range(40).map((i) => `fragment f${i} on Query { ...f${i + 1} ...f${i + 1} }`)
+  const nested = (first: string) => `lobbies(first: 1000) { nodes { steps(first: ${first}) { nodes { step } } } }`
+  const views = (count) => range(count).map((i) => `v${i}: view`)
+  const manual = 'media { manual { chapters { title } } }'
+  const contracts = (fields) => `contracts(first: 500) { nodes { ${fields} } }`
+
+  it.each([
+    ['too large a page', 'BAD_PAGE_SIZE', '{ lobbies(first: 1001) { totalCount } }'],
+    ['a negative page', 'BAD_PAGE_SIZE', '{ lobby(id: 1) { steps(first: -1) { totalCount } } }'],
+    ['too many nodes', 'TOO_MANY_NODES', `{ ${nested('500')} }`],
+    ['too many nodes by a variable', 'TOO_MANY_NODES', `query ($n: Int) { ${nested('$n')} }`],
+    ['too many nodes by aliases', 'TOO_MANY_NODES', `{ a: ${nested('300')} ... { b: ${nested('300')} } }`],
+    ['too many engine calls', 'TOO_MANY_NODES', `{ lobbies(first: 1000) { nodes { ${views(20)} } } }`],
+    [
+      'a manual for each lobby',
+      'TOO_MANY_NODES',
+      `{ lobbies(first: 500) { nodes { game { engine { ${manual} } } } } }`,
+    ],
+    [
+      'engines of contracts of engines',
+      'TOO_MANY_NODES',
+      `{ catalogue { ${contracts(`engine { ${contracts('address')} }`)} } }`,
+    ],
+    ['too many tokens', 'QUERY_TOO_LARGE', `{ ${'__typename '.repeat(3000)} }`],
+    [
+      'fragments that double',
+      'QUERY_TOO_LARGE',
+      `{ ...f0 } ${doubling.join(' ')} fragment f40 on Query { __typename }`,
+    ],
+    [
+      'too deep a query',
+      'QUERY_TOO_DEEP',
+      `{ __type(name: "Int") { ${'ofType {'.repeat(19)} name ${'}'.repeat(19)} } }`,
+    ],
+    ['a malformed address', 'BAD_USER_INPUT', '{ lobbies(where: { game: "0x12" }) { totalCount } }'],
+    ['a malformed variable', 'BAD_USER_INPUT', 'query ($bad: BigInt!) { lobby(id: $bad) { id } }'],
+    ['a missing variable', 'BAD_USER_INPUT', 'query ($id: BigInt!) { lobby(id: $id) { id } }'],
+    ['a malformed query', 'GRAPHQL_PARSE_FAILED', '{ "lobbies'],
+    ['an unknown field', 'GRAPHQL_VALIDATION_FAILED', '{ players }'],
+    ['a mutation', 'GRAPHQL_VALIDATION_FAILED', 'mutation { open }'],
+    ['two operations', 'OPERATION_RESOLUTION_FAILURE', 'query a { __typename } query b { __typename }'],
+  ])('refuse %s as %s, before reading anything', async (_case, code, query) => {
+    seen.statements = 0
+    expect(await codeOf(query, { n: 500, bad: '1.5' })).toBe(code)
+    expect(seen).toEqual({ statements: 0, logged: [] })
+  })
+
+  it('allow a query at the node limit, and the introspection query', async () => {
+    expect(await read(`{ ${nested('499')} games(first: 1000) { totalCount } }`)).toMatchObject({
+      lobbies: { nodes: [] },
+    })
+    expect(buildClientSchema(await read(getIntrospectionQuery())).getType('Lobby')).toBeDefined()
+  })
+
+  it('allow every field of an engine for a full page of lobbies', async () => {
+    const fields = 'decodedConfig offering { id } entryStake decodedState seats seatsToAct outcome { reason }'
+    const query = `{ lobbies(first: 1000) { nodes { ${fields} legalMoves { data } ${views(11)} } } }`
+    expect(await read(query)).toEqual({ lobbies: { nodes: [] } })
+  })
+
+  it('refuse too large a body, whether or not it declares its length', async () => {
+    const body = (bytes: number) => '{"query": "{ __typename }"}'.padEnd(bytes)
+    for (const send of [post, (text: string) => post(new Blob([text]).stream())]) {
+      expect(await (await send(body(100_000))).json()).toEqual({ data: { __typename: 'Query' } })
+      for (const bytes of [100_001, 3_000_000]) {
+        const response = await send(body(bytes))
+        expect(response.status).toBe(413)
+        expect(await response.json()).toMatchObject({ errors: [{ extensions: { code: 'BODY_TOO_LARGE' } }] })
+      }
+    }
+  })
+})
