@@ -22,6 +22,8 @@ interface Vm {
     function setBlockhash(uint256 blockNumber, bytes32 blockHash) external;
     function snapshotState() external returns (uint256);
     function revertToState(uint256 snapshot) external returns (bool);
+    function pauseGasMetering() external;
+    function resumeGasMetering() external;
 
     function expectRevert() external;
     function expectRevert(bytes calldata reason) external;
