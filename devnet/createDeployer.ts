@@ -1,13 +1,17 @@
 import type { Logger } from 'pino'
-import { type Address, getContractAddress, type Hex, keccak256, type LocalAccount } from 'viem'
+import { type Address, getContractAddress, type Hex, keccak256, type LocalAccount, stringToHex } from 'viem'
 import type { Rpc } from '../chain/createRpc.js'
 import { RpcError } from '../chain/rpcErrors.js'
 import { broadcast, type Call, getReceipt, nextNonce, sign, simulate, waitForReceipt } from '../chain/transact.js'
+import { printable } from '../engine/printable.js'
 import { SetupError } from '../engine/setupError.js'
 
 export type Deployer = {
   address: Address
-  create(name: string, code: Hex): Promise<Address>
+  /** The same code is one contract, unless it is given another `salt`. */
+  create(name: string, code: Hex, salt?: string): Promise<Address>
+  /** Throws, and sends nothing, if the chain would refuse to create the contract. */
+  rehearse(name: string, code: Hex): Promise<void>
   call(name: string, call: Required<Call>): Promise<void>
 }
 
@@ -38,8 +42,8 @@ export function createDeployer({ rpc, chainId, account, journal, save, log }: De
     return (await waitForReceipt(rpc, hash, { timeoutMs: MINING_TIMEOUT_MS })).succeeded
   }
 
-  async function sendOnce(name: string, call: Call): Promise<number> {
-    const key = keccak256(`${call.to ?? '0x'}${call.data.slice(2)}`)
+  async function sendOnce(name: string, call: Call, salt = ''): Promise<number> {
+    const key = keccak256(`${call.to ?? '0x'}${call.data.slice(2)}${stringToHex(salt).slice(2)}`)
     const earlier = journal[key]
     if (earlier && (await resume(earlier.hash))) return earlier.nonce
 
@@ -61,9 +65,14 @@ export function createDeployer({ rpc, chainId, account, journal, save, log }: De
 
   return {
     address,
-    async create(name, code) {
-      const nonce = BigInt(await sendOnce(name, { data: code }))
+    async create(name, code, salt) {
+      const nonce = BigInt(await sendOnce(name, { data: code }, salt))
       return getContractAddress({ from: address, nonce }).toLowerCase() as Address
+    },
+    async rehearse(name, code) {
+      const simulation = await simulate(rpc, address, { data: code })
+      if (!simulation.ok)
+        throw new SetupError(`The constructor of ${name} fails: ${printable(simulation.message, 600)}`)
     },
     async call(name, call) {
       await sendOnce(name, call)

@@ -12,6 +12,8 @@ export type DeployPlan = {
   tokens: readonly Address[]
   withDevToken: boolean
   withDrifted: boolean
+  /** The games beside Bones: their creation code, by name. */
+  games?: ReadonlyMap<string, Hex>
 }
 
 export type Deployment = {
@@ -24,6 +26,8 @@ export type Deployment = {
 
 /** Puts the hub, its randomness provider and the games on chain, and lists them. */
 export async function deployContracts(deployer: Deployer, plan: DeployPlan): Promise<Deployment> {
+  for (const [name, bytecode] of plan.games ?? []) await deployer.rehearse(name, bytecode)
+
   const abi = pvpHubAbi
   const hubCode = encodeDeployData({ abi, bytecode: code.pvpHubBytecode, args: [deployer.address, plan.owner] })
   const hub = await deployer.create('the hub', hubCode)
@@ -38,16 +42,17 @@ export async function deployContracts(deployer: Deployer, plan: DeployPlan): Pro
     encodeFunctionData({ abi, functionName: 'setRandomnessProvider', args: [provider] }),
   )
 
-  const games: Record<string, Address> = {}
-  const gameCode = { bones: code.bonesBytecode, ...(plan.withDrifted && { bonesDrifted: code.bonesDriftedBytecode }) }
-  for (const [name, bytecode] of Object.entries(gameCode)) {
-    const game = await deployer.create(name, bytecode)
+  const games = new Map<string, Address>()
+  async function addGame(name: string, bytecode: Hex, salt?: string): Promise<void> {
+    const game = await deployer.create(name, bytecode, salt)
     await callHub(
       `listing ${name}`,
       encodeFunctionData({ abi, functionName: 'setGame', args: [game, true, zeroAddress] }),
     )
-    games[name] = game
+    games.set(name, game)
   }
+  await addGame('bones', code.bonesBytecode)
+  if (plan.withDrifted) await addGame('bonesDrifted', code.bonesDriftedBytecode)
 
   const devTokens = plan.withDevToken ? [await deployer.create('the dev token', code.devTokenBytecode)] : []
   const tokens = [...devTokens, ...plan.tokens]
@@ -55,9 +60,12 @@ export async function deployContracts(deployer: Deployer, plan: DeployPlan): Pro
     await callHub(`listing ${token}`, encodeFunctionData({ abi, functionName: 'setToken', args: [token, true] }))
   }
 
+  // After the token, whose address then never depends on them. Two names with the same code are two contracts.
+  for (const [name, bytecode] of plan.games ?? []) await addGame(name, bytecode, name)
+
   if (plan.owner !== deployer.address) {
     const offer = encodeFunctionData({ abi, functionName: 'transferOwnership', args: [plan.owner] })
     await callHub('offering the hub to its owner', offer)
   }
-  return { hub, provider, token: tokens[0] ?? null, games }
+  return { hub, provider, token: tokens[0] ?? null, games: Object.fromEntries(games) }
 }

@@ -22,5 +22,7 @@ export async function loadBytecode(path: string, { cacheFolder }: { cacheFolder?
     throw new SetupError(`${given} is no contract. Give File.sol, File.sol:Name, or a forge or Hardhat .json artifact.`)
   }
   const target = { file: resolve(file), name }
-  return checkContract(cacheFolder ? await compileCached(target, cacheFolder) : (await compileContract(target)).contract)
+  return checkContract(
+    cacheFolder ? await compileCached(target, cacheFolder) : (await compileContract(target)).contract,
+  )
 }

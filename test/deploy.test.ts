@@ -1,6 +1,7 @@
-import { statSync, writeFileSync } from 'node:fs'
+import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { sql } from 'kysely'
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest'
+import { pvpHubAbi } from '../engine/index.js'
 import { abi, seatPlayers } from './outside/seatPlayers.js'
 import { startPlainAnvil } from './outside/startPlainAnvil.js'
 import { createCli, graphql } from './support/cli.js'
@@ -43,7 +44,7 @@ describe('deploy, then run', () => {
     const env = { KEEPER_PRIVATE_KEY: (await anvil.createAccount()).key, DATABASE_URL: database.url }
     const deployment = await deploy(['--dev-token', '--json'], env)
     expect(deployment.settings).toEqual({ HUB_ADDRESS: deployment.hub })
-    expect(Object.keys(deployment.games)).toEqual(expect.arrayContaining(['bones', 'bonesDrifted']))
+    expect(Object.keys(deployment.games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot'])
 
     const url = await cli.start(['run'], { ...env, ...deployment.settings }).url()
     const match = await seatPlayers({ ...deployment, rpcUrl: anvil.rpcUrl, graphqlUrl: `${url}/graphql` })
@@ -112,6 +113,37 @@ describe('deploy', () => {
     expect(await deploy([])).toMatch(/^HUB_ADDRESS=0x\w{40}$/m)
   })
 
+  it("lists the config's games, and sends nothing while one of them is wrong", async () => {
+    const { anvil, cli, start, deploy, sent } = await setUp()
+    const configure = (games) =>
+      writeFileSync(cli.path('potkeeper.config.ts'), `export default ${JSON.stringify({ games })}`)
+    const artifact = JSON.parse(readFileSync('.cache/forge/out/Jackpot.sol/Jackpot.json', 'utf8'))
+    writeFileSync(cli.path('Raffle.json'), JSON.stringify(artifact))
+    writeFileSync(cli.path('Reverts.json'), JSON.stringify({ ...artifact, bytecode: '0x5f5ffd' }))
+    const raffle = { contract: 'Raffle.json' }
+
+    for (const [wrong, message] of [
+      [{ rps: raffle }, /^games.rps.contract: rps is a built-in game/],
+      [{ 'a\nHUB_ADDRESS=0': raffle }, /printable characters/],
+      [{ lost: { contract: 'Lost.sol' } }, /^games.lost.contract: \S+Lost.sol cannot be read/],
+      [{ broken: { contract: 'Reverts.json' } }, /^The constructor of broken fails/],
+    ]) {
+      configure({ raffle, ...wrong })
+      expect(await start([]).exited).toMatchObject({ code: 2, stderr: expect.stringMatching(message) })
+    }
+    expect(await sent()).toBe(0)
+
+    configure({ daily: raffle, weekly: raffle, rps: { keeper: { maxSkips: 0 } } })
+    const { hub, token, games } = await deploy(['--dev-token', '--json'])
+    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'daily', 'weekly'])
+    expect(new Set(Object.values(games)).size).toBe(6)
+    expect(await anvil.client.getCode({ address: games.weekly })).toBe(artifact.deployedBytecode.object)
+    const isListed = (game) =>
+      anvil.client.readContract({ address: hub, abi: pvpHubAbi, functionName: 'games', args: [game] })
+    for (const game of Object.values(games)) expect(await isListed(game)).toContain(true)
+    expect(await isListed(token)).not.toContain(true)
+  })
+
   it('on a public chain, offers the hub to --owner, lists --token, and leaves out what is for local ones', async () => {
     const { anvil, deployer, start, deploy, sent } = await setUp(['--chain-id', '8453'])
     const [owner, keeper, { address: token }] = await Promise.all([1, 2, 3].map(() => anvil.createAccount()))
@@ -129,8 +161,7 @@ describe('deploy', () => {
     await anvil.client.setCode({ address: token, bytecode: '0x00' })
     const deployment = await deploy(['--owner', owner.address, '--token', token, '--json'], env)
     expect(deployment).toMatchObject({ chainId: 8453, token, owner: owner.address })
-    expect(deployment.games).toHaveProperty('bones')
-    expect(deployment.games).not.toHaveProperty('bonesDrifted')
+    expect(Object.keys(deployment.games)).toEqual(['bones', 'rps', 'jackpot'])
     const read = (functionName, ...args) =>
       anvil.client.readContract({ address: deployment.hub, abi, functionName, args })
     expect((await read('owner')).toLowerCase()).toBe(deployer.address)

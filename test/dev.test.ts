@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, statSync, truncateSync } from 'node:fs'
+import { existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { descendantsOf, stillRunning } from './outside/processes.js'
 import { abi, seatPlayers } from './outside/seatPlayers.js'
@@ -9,8 +10,22 @@ import { createCli, graphql } from './support/cli.js'
 
 const cli = createCli()
 const inFolder = (name) => cli.path('.potkeeper', name)
+
+/** A studio's config. `hands` is rock-paper-scissors under a name that no bot knows, and `sketch` has no engine. */
+function writeProject({ mark, hub = 'undefined' }) {
+  const config = `
+    import { rps } from 'potkeeper/engine'
+    const offerings = [{ ...rps.descriptor.offerings[0], clocks: [10, 30] }]
+    const engine = { ...rps, descriptor: { ...rps.descriptor, rulesId: 'hands', offerings } }
+    const contract = ${JSON.stringify(resolve('.cache/forge/out/Rps.sol/Rps.json'))}
+    export default { games: { hands: { engine, contract }, sketch: { contract: 'Sketch.sol' } }, hub: ${hub} }`
+  writeFileSync(cli.path('potkeeper.config.ts'), config)
+  writeFileSync(cli.path('Sketch.sol'), `contract Sketch { fallback() external { revert("${mark}"); } }`)
+}
+
 let dev
 beforeAll(async () => {
+  writeProject({ mark: 'first' })
   dev = await cli.startDev()
 })
 afterAll(cli.close)
@@ -18,6 +33,26 @@ afterAll(cli.close)
 const ask = (query) => graphql(dev.stack.graphqlUrl, query)
 const lobbiesIn = async (phase, fields) =>
   (await ask(`{ lobbies(where: { phase: ${phase} }) { nodes { ${fields} } } }`)).lobbies.nodes
+
+/** How each match of a game has ended, once it is paid in full and its replay agrees. */
+async function endingsOf(name) {
+  const { lobbies } = await ask(`{ lobbies(where: { phase: RESOLVED, game: "${dev.stack.games[name]}" }) { nodes {
+    held participantCount settlement { mode } replay { status engineBuild } steps { nodes { actor livenessAction } }
+  } } }`)
+  const byKeeper = ({ actor }) => actor === dev.stack.keeper
+  return lobbies.nodes
+    .filter(({ held, replay }) => held === '0' && replay.status === 'VERIFIED')
+    .map(({ participantCount, settlement, replay, steps }) => ({
+      engine: replay.engineBuild.split('@')[0],
+      players: participantCount,
+      mode: settlement.mode,
+      keeper: steps.nodes.filter(byKeeper).map(({ livenessAction }) => livenessAction ?? 'START'),
+    }))
+}
+const expectEndings = (name, endings) =>
+  expect
+    .poll(() => endingsOf(name), { interval: 500 })
+    .toEqual(expect.arrayContaining(endings.map((ending) => expect.objectContaining({ engine: name, ...ending }))))
 
 async function expectCleanStop(signal) {
   const children = descendantsOf(dev.pid)
@@ -73,6 +108,23 @@ describe('dev with its bots', () => {
     await expect.poll(seen, { interval: 500 }).toEqual({ winner: true, forfeit: true, refund: true, divergence: true })
   })
 
+  it('has rock-paper-scissors played out, forfeited and abandoned, each paid and verified', () =>
+    expectEndings('rps', [
+      { keeper: [] },
+      { keeper: ['FORFEIT'], mode: 'IMMEDIATE' },
+      { keeper: ['ADVANCE'], mode: 'CLAIMABLE' },
+    ]))
+
+  it('has a Jackpot of four started by the keeper, paid and verified', () =>
+    expectEndings('jackpot', [{ keeper: ['START'], players: 4, mode: 'IMMEDIATE' }]))
+
+  it("has the config's game played and stalled on a contract of its own, and verified by its engine", async () => {
+    const { games } = dev.stack
+    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'hands', 'sketch'])
+    expect(games.hands).not.toBe(games.rps)
+    await expectEndings('hands', [{ keeper: [] }, { keeper: ['FORFEIT'] }])
+  })
+
   it('prints a query that works', async () => {
     const [, url, body] = await dev.waitFor(/curl (\S+) .* -d '(.*)'/)
     const { lobbies } = await graphql(url, JSON.parse(body).query)
@@ -93,8 +145,19 @@ describe('its folder afterwards', () => {
     expect(await cli.run(['migrate', '--json'])).toMatchObject({ code: 0, stdout: '{"applied":[]}\n' })
   })
 
-  it('resumes at once after kill -9, with its history, its clock and an open request for randomness', async () => {
+  it("deploys a changed contract anew and nothing else, keeps old matches, and ignores the config's hub", async () => {
+    const { sketch, ...unchanged } = dev.stack.games
+    const hub = "{ name: 'theirs', build: '1', toEvents: () => [], calls: {}, readLobby() {} }"
+    writeProject({ mark: 'second', hub })
     dev = await cli.startDev(['--no-bots'])
+    const { games } = dev.stack
+    expect(games).toEqual({ ...unchanged, sketch: expect.not.stringMatching(sketch) })
+    const listed = async () => (await ask('{ games { nodes { address } } }')).games.nodes.map(({ address }) => address)
+    await expect.poll(listed).toEqual([...Object.values(unchanged), sketch, games.sketch])
+    await expectEndings('hands', [{ keeper: [] }])
+  })
+
+  it('resumes at once after kill -9, with its history, its clock and an open request for randomness', async () => {
     const killed = dev
     const history = await lobbiesIn('CANCELLED', 'id refunds { nodes { transactionHash } }')
     expect(history).not.toEqual([])
@@ -110,7 +173,7 @@ describe('its folder afterwards', () => {
     dev = await cli.startDev(['--no-bots', '--chain-port', new URL(killed.stack.rpcUrl).port])
 
     expect(stillRunning(children)).toEqual([])
-    expect(dev.stack.hub).toBe(killed.stack.hub)
+    expect(dev.stack).toMatchObject({ hub: killed.stack.hub, games: killed.stack.games })
     expect((await connectTo(dev.stack.rpcUrl).getBlock()).timestamp).toBeGreaterThanOrEqual(timestamp)
     expect(await lobbiesIn('CANCELLED', 'id refunds { nodes { transactionHash } }')).toEqual(
       expect.arrayContaining(history),

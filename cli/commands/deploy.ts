@@ -6,8 +6,10 @@ import { createRpc, type Rpc } from '../../chain/createRpc.js'
 import { createDeployer, type DeployJournal } from '../../devnet/createDeployer.js'
 import { deployContracts } from '../../devnet/deployContracts.js'
 import { isLocalChain } from '../../devnet/devKeys.js'
+import { loadGames } from '../../devnet/loadGames.js'
 import { describeError } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
+import { loadConfig } from '../config/loadConfig.js'
 import { inDataFolder, readDataFile, writeDataFile } from '../dataFolder.js'
 import { readSecretFile } from '../readSettings.js'
 import type { Context } from '../runCommand.js'
@@ -74,6 +76,7 @@ async function checkPlan(
 
 export async function deploy(context: Context<'RPC_URL' | 'DEPLOYER_PRIVATE_KEY'>, flags: DeployFlags): Promise<void> {
   const { settings, log, signal } = context
+  const games = await loadGames((await loadConfig()).games)
   // One endpoint only: nothing here could tell that another serves a different chain.
   const urls = settings.RPC_URL.slice(0, 1)
   const rpc = createRpc({ urls, maxRps: settings.RPC_MAX_RPS, timeoutMs: settings.RPC_TIMEOUT_MS, log })
@@ -100,14 +103,14 @@ export async function deploy(context: Context<'RPC_URL' | 'DEPLOYER_PRIVATE_KEY'
     log,
   })
   const randomnessKey = blsKey(randomness.secret).publicKey
-  const plan = { owner, randomnessKey, tokens, withDevToken: devToken, withDrifted: isLocalChain(chainId) }
+  const plan = { owner, randomnessKey, tokens, withDevToken: devToken, withDrifted: isLocalChain(chainId), games }
   const deployment = await deployContracts(deployer, plan)
 
   if (owner !== from)
     log.warn(`The hub is offered to ${owner}. The deployer owns it until that calls acceptOwnership().`)
   if (!deployment.token) log.warn('No token is listed, so no lobby can open until the owner calls setToken.')
   const forRun = { HUB_ADDRESS: deployment.hub, ...(randomness.file && { RANDOMNESS_KEY_FILE: randomness.file }) }
-  const listed = Object.entries({ ...deployment.games, token: deployment.token ?? 'none' })
+  const listed = [...Object.entries(deployment.games), ['token', deployment.token ?? 'none']]
   const lines = [
     `# Deployed on chain ${chainId}. ${listed.map(([name, address]) => `${name}: ${address}`).join(', ')}`,
     '# Settings for `potkeeper run`, beside RPC_URL and KEEPER_PRIVATE_KEY:',

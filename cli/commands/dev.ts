@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Address, numberToHex, parseEther } from 'viem'
+import { type Address, type Hex, numberToHex, parseEther } from 'viem'
 import { privateKeyToAccount } from 'viem/accounts'
 import { sampleQuery } from '../../api/sampleQuery.js'
 import { blsKey, deriveRandomnessSecret } from '../../chain/blsKey.js'
@@ -7,13 +7,15 @@ import { createRpc } from '../../chain/createRpc.js'
 import { anotherHub, readBinding } from '../../db/bindDatabase.js'
 import type { Db } from '../../db/connect.js'
 import { runBots } from '../../devnet/bots/runBots.js'
+import { tablesFor } from '../../devnet/bots/tablesFor.js'
 import { createDeployer, type DeployJournal } from '../../devnet/createDeployer.js'
 import { type Deployment, deployContracts } from '../../devnet/deployContracts.js'
 import { devKey } from '../../devnet/devKeys.js'
+import { loadGames } from '../../devnet/loadGames.js'
 import { startDevChain } from '../../devnet/startDevChain.js'
 import { checkRedis } from '../checkRedis.js'
+import { loadConfig, withAddresses } from '../config/loadConfig.js'
 import { DEV_FILE, inDataFolder, readDataFile, takeDataFolder, writeDataFile } from '../dataFolder.js'
-import { loadConfig } from '../config/loadConfig.js'
 import { openDatabase } from '../openDatabase.js'
 import { roleNames } from '../roleNames.js'
 import type { Context } from '../runCommand.js'
@@ -31,10 +33,11 @@ export type DevStack = Deployment & {
 
 const CHAIN_ID = 31337
 const JOURNAL_FILE = 'dev-deployment.json'
+const COMPILED_FOLDER = 'compiled'
 const [ownerKey, keeperKey] = [devKey('owner'), devKey('keeper')]
 
-/** Deploys whatever this chain lacks, which after the first start is nothing. */
-async function ensureContracts(context: Context, rpcUrl: string): Promise<Deployment> {
+/** Deploys whatever this chain lacks, which after the first start is only a game whose code has changed. */
+async function ensureContracts(context: Context, rpcUrl: string, games: ReadonlyMap<string, Hex>): Promise<Deployment> {
   const log = context.log.child({}, { level: 'warn' })
   const rpc = createRpc({ urls: [rpcUrl], log })
   context.defer(rpc.close)
@@ -52,6 +55,7 @@ async function ensureContracts(context: Context, rpcUrl: string): Promise<Deploy
     tokens: [],
     withDevToken: true,
     withDrifted: true,
+    games,
   })
 }
 
@@ -77,8 +81,10 @@ Open the first in a browser, or try:
 
 export async function dev(given: Context, { chainPort, bots }: { chainPort: number; bots: boolean }): Promise<void> {
   const { log, signal, defer, fail } = given
-  const config = await loadConfig()
+  const loaded = await loadConfig()
   await takeDataFolder(given)
+  const gameCode = await loadGames(loaded.games, { cacheFolder: inDataFolder(given, COMPILED_FOLDER) })
+  signal.throwIfAborted()
   const server = await startServer(given)
   if (given.settings.REDIS_URL) await checkRedis(given.settings.REDIS_URL)
   const chain = await startDevChain({ port: chainPort, folder: inDataFolder(given), log })
@@ -88,7 +94,7 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
   signal.throwIfAborted()
   const database = await openDatabase(given)
   signal.throwIfAborted()
-  const deployment = await ensureContracts(given, chain.rpcUrl)
+  const deployment = await ensureContracts(given, chain.rpcUrl, gameCode)
   signal.throwIfAborted()
   const { hub, token, games } = deployment
   const bound = await readBinding(database.db)
@@ -107,6 +113,8 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
     RPC_MAX_RPS: undefined,
   }
   const context = { ...given, settings }
+  // Nor does the adapter for their hub.
+  const config = { ...withAddresses(loaded, games), adapter: undefined }
   const stack: DevStack = {
     rpcUrl: chain.rpcUrl,
     graphqlUrl: `${server.url}/graphql`,
@@ -120,10 +128,9 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
     while (!(await isServing(database.db, deployment))) await sleep(50, undefined, { signal })
     writeDataFile(context, DEV_FILE, stack)
     console.log(banner(stack, inDataFolder(context, DEV_FILE)))
-    const { bones, bonesDrifted } = games
-    if (bots && token && bones && bonesDrifted) {
-      await runBots({ rpcUrl: chain.rpcUrl, hub, token, games: { bones, bonesDrifted }, signal, log })
-    }
+    if (!bots || !token) return
+    const scripts = tablesFor(config.games)
+    await runBots({ rpcUrl: chain.rpcUrl, chainId: CHAIN_ID, hub, token, games, scripts, signal, log })
   }
   await serve({ context, config, server, database, identity: { chainId: CHAIN_ID, hub }, roles: roleNames, alongside })
 }

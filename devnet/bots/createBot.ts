@@ -5,11 +5,13 @@ import { broadcast, nextNonce, sign, simulate, waitForReceipt } from '../../chai
 import { devTokenAbi as abi } from '../../engine/index.js'
 import { devKey } from '../devKeys.js'
 
-export type BotChain = { rpc: Rpc; hub: Address; token: Address; signal: AbortSignal }
+export type BotChain = { rpc: Rpc; chainId: number; hub: Address; token: Address; signal: AbortSignal }
 
 /** One account, which sends one transaction at a time. */
 export type Bot = {
   address: Address
+  /** What it hides its moves with in a lobby. It comes from its key, so it can still reveal them after a restart. */
+  secretFor(lobbyId: bigint): Hex
   /** Tops up its gas money, and its tokens and the hub's allowance if they do not cover `stake`. */
   equip(stake: bigint): Promise<void>
   /** Resolves with the hash once the call is mined. Throws `CallRefused` if it reverts, in simulation or on chain. */
@@ -25,13 +27,12 @@ const GAS_MONEY = parseEther('100')
 const STAKES_PER_MINT = 100n
 const RECEIPT_TIMEOUT_MS = 20_000
 
-export function createBot({ rpc, hub, token, signal }: BotChain, name: string): Bot {
-  const account = privateKeyToAccount(devKey(`bot.${name}`))
+export function createBot({ rpc, chainId, hub, token, signal }: BotChain, name: string): Bot {
+  const key = devKey(`bot.${name}`)
+  const account = privateKeyToAccount(key)
   const address = account.address.toLowerCase() as Address
-  let chainId: number | undefined
 
   async function send(to: Address, data: Hex): Promise<Hex> {
-    chainId ??= Number(await rpc.request<Hex>('eth_chainId'))
     const [simulation, nonce] = await Promise.all([simulate(rpc, address, { to, data }), nextNonce(rpc, address)])
     if (!simulation.ok) throw new CallRefused(simulation.message)
     const signed = await sign(rpc, account, { to, data, chainId, nonce, gas: simulation.gas })
@@ -56,5 +57,5 @@ export function createBot({ rpc, hub, token, signal }: BotChain, name: string): 
       await send(token, encodeFunctionData({ abi, functionName: 'approve', args: [hub, maxUint256] }))
   }
 
-  return { address, equip, send }
+  return { address, secretFor: (lobbyId) => devKey(`${key}.${lobbyId}`), equip, send }
 }

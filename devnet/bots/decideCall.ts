@@ -1,54 +1,61 @@
-import { type Address, encodeFunctionData, type Hex } from 'viem'
-import { pvpHubAbi as abi, bones, encodeLivenessAction, type LobbyContext } from '../../engine/index.js'
-import { chooseMove } from './chooseMove.js'
+import { encodeFunctionData, type Hex } from 'viem'
+import { pvpHubAbi as abi, encodeLivenessAction, type GameContext } from '../../engine/index.js'
+import type { Bot } from './createBot.js'
+import { pickMove } from './pickMove.js'
 import type { TableScript } from './tableScripts.js'
 
-export type TableLobby = Pick<LobbyContext, 'id' | 'opener' | 'phase' | 'step' | 'config' | 'gameState'>
-export type Role = 'host' | 'guest'
-export type Seats = Record<Role, Address>
+/** The host, and then its guests. */
+export type Party = readonly [Bot, ...Bot[]]
 
 /** A call to the hub, and which bot sends it. */
-export type BotCall = { by: Role; data: Hex }
+export type BotCall = { by: Bot; data: Hex }
+
+type Context = GameContext<unknown, unknown>
 
 /**
  * What a table's bots do next, if anything. It goes by the lobby as it stands and remembers nothing, so a skip, a
- * stranger in a seat or a restart needs no handling of its own.
+ * stranger in a seat or a restart needs no handling of its own. All that it knows of the game is its engine.
  *
  * @param ageMs How long the table has been at this lobby.
  */
-export function decideCall(script: TableScript, seats: Seats, lobby: TableLobby, ageMs: number): BotCall | undefined {
-  if (lobby.phase === 'WAITING_FOR_PLAYERS') return beforeStart(script, seats, lobby, ageMs)
-  return lobby.phase === 'WAITING_PLAYER_ACTION' ? onTurn(script, seats, lobby) : undefined
-}
+export function decideCall(script: TableScript, bots: Party, ctx: Context, ageMs: number): BotCall | undefined {
+  if (ctx.lobby.phase !== 'WAITING_FOR_PLAYERS') return move(script, bots, ctx)
+  const [host] = bots
+  const entry = enter(script, script.cancels ? [host] : bots, ctx)
+  if (entry) return entry
 
-function beforeStart(
-  script: TableScript,
-  seats: Seats,
-  { id, config, gameState }: TableLobby,
-  ageMs: number,
-): BotCall | undefined {
-  const { players } = bones.codecs.state.decode(gameState)
-  const entrants: Role[] = script.cancels ? ['host'] : ['host', 'guest']
-  const entrant = entrants.find((role) => !players.includes(seats[role]))
-  if (entrant && players.includes(null)) {
-    const { requiredStake } = bones.codecs.config.decode(config)
-    return {
-      by: entrant,
-      data: encodeFunctionData({ abi, functionName: 'enterLobby', args: [id, requiredStake, '0x'] }),
-    }
-  }
-  if (!script.cancels && ageMs < (script.startDelayMs ?? 0)) return undefined
+  const starts = ageMs >= (script.startDelayMs ?? 0) && script.engine.start(ctx, { actor: host.address, data: '0x' }).ok
+  if (!script.cancels && !starts) return undefined
   const functionName = script.cancels ? 'cancelLobby' : 'startLobby'
-  return { by: 'host', data: encodeFunctionData({ abi, functionName, args: [id, '0x'] }) }
+  return { by: host, data: encodeFunctionData({ abi, functionName, args: [ctx.lobby.id, '0x'] }) }
 }
 
-function onTurn(script: TableScript, seats: Seats, { id, step, gameState }: TableLobby): BotCall | undefined {
-  const state = bones.codecs.state.decode(gameState)
-  const player = state.turn === null ? null : state.players[state.turn]
-  const by = (['host', 'guest'] as const).find((role) => seats[role] === player)
-  const move = chooseMove(state, script)
-  if (!by || !move || (by === 'guest' && script.stalls)) return undefined
-  const resigns = by === 'guest' && step >= (script.resignsAtStep ?? Number.POSITIVE_INFINITY)
-  const action = resigns ? encodeLivenessAction('RESIGN') : bones.codecs.move.encode(move)
-  return { by, data: encodeFunctionData({ abi, functionName: 'submitLobbyAction', args: [id, action] }) }
+function enter({ engine }: TableScript, bots: readonly Bot[], ctx: Context): BotCall | undefined {
+  const least = engine.entryStake(ctx.config)
+  for (const [index, by] of bots.entries()) {
+    if (ctx.ledger.getParticipantContext(by.address).joined) continue
+    // Where the game allows it, each stakes more than the one before.
+    const stakes = [least * BigInt(index + 1), least]
+    const stake = stakes.find((stake) => engine.enter(ctx, { entrant: by.address, stake, data: '0x' }).ok)
+    if (stake === undefined) continue
+    return { by, data: encodeFunctionData({ abi, functionName: 'enterLobby', args: [ctx.lobby.id, stake, '0x'] }) }
+  }
+  return undefined
+}
+
+function move(script: TableScript, bots: Party, ctx: Context): BotCall | undefined {
+  const { engine, silent, resignsAtStep = Infinity } = script
+  const { id, step } = ctx.lobby
+  const movers = { all: [], guests: [bots[0]], nobody: bots }[silent ?? 'nobody']
+  const seats = engine.seats(ctx)
+  for (const seat of engine.seatsToAct(ctx)) {
+    const by = movers.find(({ address }) => address === seats[seat])
+    if (!by) continue
+    const chosen = script.strategy?.(ctx.state) ?? pickMove(engine, ctx, { seat, secret: by.secretFor(id) })
+    if (chosen === undefined) continue
+    const resigns = by !== bots[0] && step >= resignsAtStep
+    const action = resigns ? encodeLivenessAction('RESIGN') : engine.codecs.move.encode(chosen)
+    return { by, data: encodeFunctionData({ abi, functionName: 'submitLobbyAction', args: [id, action] }) }
+  }
+  return undefined
 }

@@ -1,32 +1,73 @@
 import { type Address, decodeFunctionResult, encodeFunctionData, type Hex } from 'viem'
-import { isExecutionFailure } from '../../chain/rpcErrors.js'
-import { pvpHubAbi as abi, isLive, lobbyPhases } from '../../engine/index.js'
+import {
+  pvpHubAbi as abi,
+  createLedger,
+  type HookScope,
+  isLive,
+  type Ledger,
+  type LobbyContext,
+  lobbyPhases,
+} from '../../engine/index.js'
 import type { BotChain } from './createBot.js'
-import type { TableLobby } from './decideCall.js'
 
 /** Several rounds of every table. */
-const LOOK_BACK = 30n
+const LOOK_BACK = 100n
+const LEDGER_PAGE = 500
 
-/** A lobby at the latest block; `undefined` if the hub does not know it, as after the chain was rolled back. */
-export async function readLobby({ rpc, hub }: BotChain, id: bigint): Promise<TableLobby | undefined> {
-  const call = { to: hub, data: encodeFunctionData({ abi, functionName: 'getLobby', args: [id] }) }
-  try {
-    const data = await rpc.request<Hex>('eth_call', [call, 'latest'])
-    const { opener, phase, step, config, gameState } = decodeFunctionResult({ abi, functionName: 'getLobby', data })
-    return { id, opener: opener.toLowerCase() as Address, phase: lobbyPhases[phase] ?? 'NONE', step, config, gameState }
-  } catch (error) {
-    if (isExecutionFailure(error)) return undefined
-    throw error
+const lower = (address: Address): Address => address.toLowerCase() as Address
+const ask = ({ rpc, hub }: BotChain, data: Hex): Promise<Hex> => rpc.request('eth_call', [{ to: hub, data }, 'latest'])
+
+/** One that the hub does not know, as after the chain was rolled back, is in phase `NONE`. */
+async function readLobby(chain: BotChain, id: bigint): Promise<LobbyContext> {
+  const data = await ask(chain, encodeFunctionData({ abi, functionName: 'getLobby', args: [id] }))
+  const { lobbyId, lobbyKey, protocolFeeBps, ...lobby } = decodeFunctionResult({ abi, functionName: 'getLobby', data })
+  return {
+    ...lobby,
+    id: lobbyId,
+    key: lobbyKey,
+    feeBps: protocolFeeBps,
+    opener: lower(lobby.opener),
+    token: lower(lobby.token),
+    participantCount: Number(lobby.participantCount),
+    contributionCount: Number(lobby.contributionCount),
+    phase: lobbyPhases[lobby.phase] ?? 'NONE',
   }
 }
 
-/** The id of the lobby that `opener` opened last, if that is recent and still live. */
-export async function findLiveLobby(chain: BotChain, opener: Address): Promise<bigint | undefined> {
-  const call = { to: chain.hub, data: encodeFunctionData({ abi, functionName: 'lobbyCount' }) }
-  const count = BigInt(await chain.rpc.request<Hex>('eth_call', [call, 'latest']))
+async function readLedger(chain: BotChain, { id, contributionCount }: LobbyContext): Promise<Ledger> {
+  const [ledger, functionName] = [createLedger(), 'getContributions'] as const
+  for (let offset = 0; offset < contributionCount; offset += LEDGER_PAGE) {
+    const args = [id, BigInt(offset), BigInt(Math.min(LEDGER_PAGE, contributionCount - offset))] as const
+    const data = await ask(chain, encodeFunctionData({ abi, functionName, args }))
+    for (const { contributionId, participant, ...record } of decodeFunctionResult({ abi, functionName, data })) {
+      ledger.append({ ...record, contributionId: Number(contributionId), participant: lower(participant) })
+    }
+  }
+  return ledger
+}
+
+/** The number and time of the latest block. */
+export async function readClock({ rpc }: BotChain): Promise<Pick<HookScope, 'blockNumber' | 'timestamp'>> {
+  const block = await rpc.request<{ number: Hex; timestamp: Hex }>('eth_getBlockByNumber', ['latest', false])
+  return { blockNumber: BigInt(block.number), timestamp: BigInt(block.timestamp) }
+}
+
+/** A lobby as an engine takes it. The ledger of the `last` reading serves until there is a new entry. */
+export async function readScope(chain: BotChain, id: bigint, last?: HookScope): Promise<HookScope> {
+  const [lobby, clock] = await Promise.all([readLobby(chain, id), readClock(chain)])
+  const ledger =
+    last?.lobby.contributionCount === lobby.contributionCount ? last.ledger : await readLedger(chain, lobby)
+  return { lobby, ledger, chainId: chain.chainId, hub: chain.hub, ...clock }
+}
+
+/** The id of the lobby that `opener` opened last, if that is recent, still live, and of this very contract. */
+export async function findLiveLobby(chain: BotChain, opener: Address, game: Address): Promise<bigint | undefined> {
+  const count = BigInt(await ask(chain, encodeFunctionData({ abi, functionName: 'lobbyCount' })))
   for (let id = count; id > 0n && id > count - LOOK_BACK; id--) {
     const lobby = await readLobby(chain, id)
-    if (lobby?.opener === opener) return isLive(lobby.phase) ? id : undefined
+    if (lobby.opener !== opener) continue
+    const itsGame = await ask(chain, encodeFunctionData({ abi, functionName: 'getLobbyGame', args: [id] }))
+    return isLive(lobby.phase) && BigInt(itsGame) === BigInt(game) ? id : undefined
   }
   return undefined
 }

@@ -5,6 +5,9 @@ import { startTestChain } from '../../test/support/chain.js'
 import { runBots } from './runBots.js'
 import { tableScripts } from './tableScripts.js'
 
+// test/dev.test.ts watches the other games' tables, with the real keeper.
+const scripts = tableScripts.filter(({ engine }) => engine === bones)
+
 let chain
 beforeAll(async () => {
   chain = await startTestChain({ args: ['--block-time', '1', '--mixed-mining'] })
@@ -67,12 +70,12 @@ it('brings about every kind of match, and resumes its lobbies after a restart', 
   const warn = vi.fn()
   const botLog = { debug() {}, warn, child: () => botLog }
   const [first, second] = [new AbortController(), new AbortController()]
-  const start = ({ signal }) => runBots({ ...chain, signal, log: botLog })
+  const start = ({ signal }) => runBots({ ...chain, scripts, signal, log: botLog })
   const running = [standIn.run(second.signal)]
   try {
     const firstRun = start(first)
     const underWay = () => [...standIn.lobbies.values()].filter(({ steps }) => steps.length > 1)
-    await expect.poll(() => standIn.lobbies.size === tableScripts.length && underWay().length >= 3).toBe(true)
+    await expect.poll(() => standIn.lobbies.size === scripts.length && underWay().length >= 3).toBe(true)
     first.abort()
     await firstRun
     const cutShort = [...standIn.lobbies.keys()]
@@ -87,5 +90,30 @@ it('brings about every kind of match, and resumes its lobbies after a restart', 
     first.abort()
     second.abort()
     await Promise.all(running)
+  }
+})
+
+it('names a table whose engine throws, and one whose contract refuses what its engine allows', async () => {
+  const warn = vi.fn()
+  const botLog = { debug() {}, warn, child: () => botLog }
+  const table = (name, faults) => ({ ...scripts[0], name, engine: { ...bones, ...faults } })
+  const wrong = [
+    table('throws', { enter: () => JSON.parse('{') }),
+    table('lenient', { entryStake: () => 1n, enter: () => ({ ok: true }) }),
+  ]
+  const stop = new AbortController()
+  const running = runBots({ ...chain, scripts: wrong, signal: stop.signal, log: botLog })
+  try {
+    await expect
+      .poll(() => warn.mock.calls.flat())
+      .toEqual(
+        expect.arrayContaining([
+          expect.stringMatching(/the throws table will try again: .*JSON/),
+          expect.stringMatching(/the lenient table will try again: Lobby \d+ refuses what the engine allows/),
+        ]),
+      )
+  } finally {
+    stop.abort()
+    await running
   }
 })

@@ -2,32 +2,36 @@ import type { Logger } from 'pino'
 import type { Address } from 'viem'
 import { createRpc } from '../../chain/createRpc.js'
 import { runTable } from './runTable.js'
-import { type TableScript, tableScripts } from './tableScripts.js'
+import type { TableScript } from './tableScripts.js'
 
 export type BotOptions = {
   /** An anvil: the bots fund themselves with `anvil_setBalance`. */
   rpcUrl: string
+  chainId: number
   hub: Address
   /** The dev token, which anyone may mint. */
   token: Address
-  games: Record<TableScript['game'], Address>
+  /** By name. A script for any other game is left out. */
+  games: Record<string, Address>
+  scripts: readonly TableScript[]
   signal: AbortSignal
   log: Logger
 }
 
 /**
- * Keeps a local chain busy with Bones matches that are won, stalled, resigned, cancelled and played on the drifted
- * contract. Randomness, skips, forfeits, refunds and claims are left to the keeper. Resolves when `signal` aborts.
+ * Keeps a local chain busy with a table for each script. Randomness, skips, forfeits, advances, refunds and claims are
+ * left to the keeper. Resolves when `signal` aborts.
  */
-export async function runBots({ rpcUrl, hub, token, games, signal, log }: BotOptions): Promise<void> {
+export async function runBots({ rpcUrl, chainId, hub, token, games, scripts, signal, log }: BotOptions): Promise<void> {
   if (signal.aborted) return
   const rpc = createRpc({ urls: [rpcUrl], log })
   signal.addEventListener('abort', () => rpc.close(), { once: true })
   await Promise.all(
-    tableScripts.map((script) => {
+    scripts.map(async (script) => {
+      const game = games[script.game]
       // A signal for each table keeps the caller's below Node's limit on listeners.
-      const chain = { rpc, hub, token, signal: AbortSignal.any([signal]) }
-      return runTable({ chain, script, game: games[script.game], log: log.child({ table: script.name }) })
+      const chain = { rpc, chainId, hub, token, signal: AbortSignal.any([signal]) }
+      if (game) await runTable({ chain, script, game, log: log.child({ table: script.name }) })
     }),
   )
 }

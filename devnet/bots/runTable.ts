@@ -1,33 +1,64 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
 import { type Address, encodeFunctionData } from 'viem'
-import { pvpHubAbi as abi, bones, decodeHubEvent, isLive, type RawLog } from '../../engine/index.js'
-import { type Bot, type BotChain, CallRefused, createBot } from './createBot.js'
-import { decideCall, type Role } from './decideCall.js'
-import { findLiveLobby, readLobby } from './readLobbies.js'
+import {
+  pvpHubAbi as abi,
+  decodeContext,
+  decodeHubEvent,
+  type HookScope,
+  isLive,
+  type Offering,
+  type RawLog,
+} from '../../engine/index.js'
+import { describeError } from '../../engine/printable.js'
+import { type BotChain, CallRefused, createBot } from './createBot.js'
+import { decideCall, type Party } from './decideCall.js'
+import { findLiveLobby, readClock, readScope } from './readLobbies.js'
 import type { TableScript } from './tableScripts.js'
 
 type Table = { chain: BotChain; script: TableScript; game: Address; log: Logger }
-type SeatedTable = Table & { bots: Record<Role, Bot> }
+type SeatedTable = Table & { offering: Offering; seatCount: number; bots: Party }
 
 const POLL_MS = 300
-const RETRY_MS = 3000
+/** Doubles with each failure in a row, so that a wrong engine does not flood the log. */
+const FIRST_RETRY_MS = 3000
 /** Doubles after each match, as anvil rewrites its whole history at every save: a day holds eleven matches a table. */
 const FIRST_REST_MS = 60_000
 /** Also keeps the pause within what a timer can hold. */
 const MAX_REST_MS = 24 * 3_600_000
+/** More in a row than races with the keeper or a deadline explain. */
+const MAX_REFUSALS = 10
+const BOTS_WITHOUT_SEATS = 4
 const TOKEN_UNIT = 10n ** 18n
 
 /** Ends early, and quietly, on an abort. */
-const pause = (ms: number, signal: AbortSignal): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {})
+const pause = (ms: number, signal: AbortSignal): Promise<void> =>
+  sleep(Math.min(ms, MAX_REST_MS), undefined, { signal }).catch(() => {})
 
-async function openLobby({ chain, script, game, bots }: SeatedTable): Promise<bigint> {
-  const config = bones.codecs.config.encode({
-    requiredStake: script.stake * TOKEN_UNIT,
-    turnSeconds: script.turnSeconds,
-  })
+/** The smallest match of the offering that has an opponent in it. */
+function seat(table: Table): SeatedTable {
+  const { chain, script } = table
+  const offering = script.offering ?? script.engine.descriptor.offerings[0]
+  if (!offering) throw new Error('The engine has no offering')
+  const counts = offering.seatCounts.toSorted((a, b) => a - b)
+  const seatCount = counts.find((count) => count > 1) ?? counts[0] ?? 0
+  const guests = Array.from({ length: (seatCount || BOTS_WITHOUT_SEATS) - 1 }, (_, index) =>
+    createBot(chain, `${script.name}.guest${index === 0 ? '' : index + 1}`),
+  )
+  return { ...table, offering, seatCount, bots: [createBot(chain, `${script.name}.host`), ...guests] }
+}
+
+async function configure({ chain, script, offering, seatCount, bots: [host] }: SeatedTable): Promise<unknown> {
+  const { engine, clockSeconds, stake } = script
+  const { timestamp: now } = await readClock(chain)
+  return engine.configure({ offering, seatCount, clockSeconds, stake: stake * TOKEN_UNIT, opener: host.address, now })
+}
+
+async function openLobby(table: SeatedTable): Promise<bigint> {
+  const { chain, script, game, bots } = table
+  const config = script.engine.codecs.config.encode(await configure(table))
   const data = encodeFunctionData({ abi, functionName: 'openLobby', args: [game, chain.token, config, '0x', []] })
-  const hash = await bots.host.send(chain.hub, data)
+  const hash = await bots[0].send(chain.hub, data)
   const { logs } = await chain.rpc.request<{ logs: RawLog[] }>('eth_getTransactionReceipt', [hash])
   const opened = logs.map(decodeHubEvent).find((event) => event?.name === 'LobbyOpened')
   if (!opened) throw new Error(`Transaction ${hash} opened no lobby`)
@@ -35,41 +66,54 @@ async function openLobby({ chain, script, game, bots }: SeatedTable): Promise<bi
 }
 
 async function playOut({ chain, script, bots, log }: SeatedTable, id: bigint): Promise<void> {
-  const seats = { host: bots.host.address, guest: bots.guest.address }
   const joinedAt = Date.now()
+  let scope: HookScope | undefined
+  let refusals = 0
   while (!chain.signal.aborted) {
-    const lobby = await readLobby(chain, id)
-    if (lobby?.opener !== seats.host || !isLive(lobby.phase)) return log.debug(`The bots have left lobby ${id}`)
-    const call = decideCall(script, seats, lobby, Date.now() - joinedAt)
+    scope = await readScope(chain, id, scope)
+    const { opener, phase } = scope.lobby
+    if (opener !== bots[0].address || !isLive(phase)) return log.debug(`The bots have left lobby ${id}`)
+    const call = decideCall(script, bots, decodeContext(script.engine, scope), Date.now() - joinedAt)
     try {
-      if (call) await bots[call.by].send(chain.hub, call.data)
+      if (call) await call.by.send(chain.hub, call.data)
       else await pause(POLL_MS, chain.signal)
+      refusals = 0
     } catch (error) {
       if (!(error instanceof CallRefused)) throw error
-      log.debug(`The ${call?.by}'s call to lobby ${id} was refused: ${error.message}`)
+      if (++refusals === MAX_REFUSALS) throw new Error(`Lobby ${id} refuses what the engine allows: ${error.message}`)
+      log.debug(`The call of ${call?.by.address} to lobby ${id} was refused: ${error.message}`)
       await pause(POLL_MS, chain.signal)
     }
   }
 }
 
-/** Plays one script over and over, until the signal aborts. A match cut short by a fault or a restart is resumed. */
+/** Resolves with whether the match was a new one, and not one that a fault or a restart had cut short. */
+async function playMatch(table: SeatedTable): Promise<boolean> {
+  const { chain, script, game, bots } = table
+  // Before the lobby opens, as its window for entries may be short.
+  const highestStake = script.engine.entryStake(await configure(table)) * BigInt(bots.length)
+  await Promise.all(bots.map((bot) => bot.equip(highestStake)))
+  const unfinished = await findLiveLobby(chain, bots[0].address, game)
+  await playOut(table, unfinished ?? (await openLobby(table)))
+  return unfinished === undefined
+}
+
+/** Plays one script over and over, until the signal aborts. Whatever an engine throws ends no other table. */
 export async function runTable(table: Table): Promise<void> {
   const { chain, script, log } = table
-  const bots = { host: createBot(chain, `${script.name}.host`), guest: createBot(chain, `${script.name}.guest`) }
-  const seated = { ...table, bots }
-  let restMs = FIRST_REST_MS
+  let [restMs, retryMs] = [FIRST_REST_MS, FIRST_RETRY_MS]
   while (!chain.signal.aborted) {
     try {
-      await Promise.all(Object.values(bots).map((bot) => bot.equip(script.stake * TOKEN_UNIT)))
-      const unfinished = await findLiveLobby(chain, bots.host.address)
-      await playOut(seated, unfinished ?? (await openLobby(seated)))
-      if (unfinished !== undefined) continue
+      const wasNew = await playMatch(seat(table))
+      retryMs = FIRST_RETRY_MS
+      if (!wasNew) continue
       await pause(restMs, chain.signal)
-      restMs = Math.min(2 * restMs, MAX_REST_MS)
+      restMs *= 2
     } catch (error) {
       if (chain.signal.aborted) return
-      log.warn(`The bots at the ${script.name} table will try again: ${error instanceof Error ? error.message : error}`)
-      await pause(RETRY_MS, chain.signal)
+      log.warn(`The bots at the ${script.name} table will try again: ${describeError(error)}`)
+      await pause(retryMs, chain.signal)
+      retryMs *= 2
     }
   }
 }

@@ -41,7 +41,8 @@ function findFault({ abi, creationCode, runtimeCode, libraries }: CompiledContra
     ['creation code', creationCode.length / 2, MAX_CREATION_BYTES],
   ] as const
   for (const [what, size, limit] of sizes) {
-    if (size > limit) return `has ${size} bytes of ${what}, and a chain takes ${limit}. Move a part to another contract.`
+    if (size > limit)
+      return `has ${size} bytes of ${what}, and a chain takes ${limit}. Move a part to another contract.`
   }
   const missing = missingHooks(abi)
   return missing.length > 0 ? `is no game: it lacks ${missing.join(', ')}. Implement IPvpGameV2.` : undefined

@@ -20,6 +20,7 @@ import { waitForReceipt } from '../../chain/transact.js'
 import { createDeployer } from '../../devnet/createDeployer.js'
 import { deployContracts } from '../../devnet/deployContracts.js'
 import { devKey } from '../../devnet/devKeys.js'
+import { loadGames } from '../../devnet/loadGames.js'
 import { startAnvil } from '../../devnet/startAnvil.js'
 import { blsRandomnessAbi, decodeHubEvent, devTokenAbi, pvpHubAbi } from '../../engine/index.js'
 
@@ -38,9 +39,10 @@ export function mockArtifact(name) {
 
 /**
  * anvil with everything deployed, which mines a block for each transaction and none by itself. Any address can send.
- * `players` are four lower-case addresses that hold the dev token and have approved the hub.
+ * `players` are four lower-case addresses that hold the dev token and have approved the hub. Its games are Bones
+ * and its drifted twin and, with `allGames`, rock-paper-scissors and Jackpot.
  */
-export async function startTestChain({ args = [] } = {}) {
+export async function startTestChain({ args = [], allGames = false } = {}) {
   const anvil = await startAnvil({ port: 0, args: ['--auto-impersonate', '--max-persisted-states', '0', ...args] })
   const { rpcUrl } = anvil
   const rpc = createRpc({ urls: [rpcUrl], log })
@@ -54,6 +56,7 @@ export async function startTestChain({ args = [] } = {}) {
   await Promise.all([fund(owner), fund(addressOf('keeper'))])
   const randomnessKey = blsKey(deriveRandomnessSecret(keeperKey))
   const account = privateKeyToAccount(devKey('owner'))
+  const moreGames = allGames ? await loadGames([]) : undefined
   const deploy = () =>
     deployContracts(createDeployer({ rpc, chainId: foundry.id, account, journal: {}, save() {}, log }), {
       owner,
@@ -61,6 +64,7 @@ export async function startTestChain({ args = [] } = {}) {
       tokens: [],
       withDevToken: true,
       withDrifted: true,
+      games: moreGames,
     })
   const deployment = await deploy()
   const { hub, provider, token, games } = deployment

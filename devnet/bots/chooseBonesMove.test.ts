@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest'
-import { chooseMove } from './chooseMove.js'
+import { chooseBonesMove } from './chooseBonesMove.js'
 
 const empty = [[], [], []]
 const holding = (die, own, facing) => ({ turn: 1, die, boards: [facing, own] })
 
 it('rolls when it has no die', () => {
-  expect(chooseMove(holding(null, empty, empty))).toEqual({ kind: 'ROLL' })
+  expect(chooseBonesMove(holding(null, empty, empty))).toEqual({ kind: 'ROLL' })
 })
 
 it.each([
@@ -14,9 +14,9 @@ it.each([
   ['a double knock-out over its own pair', [[], [5], []], [[], [], [5, 5]], 2],
   ['no full column, however tempting', [[5, 5, 1], [1], [1, 2]], [[5, 5], [], []], 1],
 ])('picks %s', (_, own, facing, column) => {
-  expect(chooseMove(holding(5, own, facing))).toEqual({ kind: 'PLACE', column })
+  expect(chooseBonesMove(holding(5, own, facing))).toEqual({ kind: 'PLACE', column })
 })
 
 it('gives up a better score when it seeks a knock-out', () => {
-  expect(chooseMove(holding(5, [[5, 5], [], []], [[], [], [5]]), { seeksKnockOut: true }).column).toBe(2)
+  expect(chooseBonesMove(holding(5, [[5, 5], [], []], [[], [], [5]]), { seeksKnockOut: true }).column).toBe(2)
 })

@@ -4,7 +4,7 @@ import { type BonesMove, type BonesState, bonesLegalMoves } from '../../engine/i
 const worth = (face: number, count: number): number => face * count * count
 
 /** The move that adds most to the lead of the seat to act. Among equals, the one in the emptiest column. */
-export function chooseMove(
+export function chooseBonesMove(
   state: BonesState,
   { seeksKnockOut = false }: { seeksKnockOut?: boolean } = {},
 ): BonesMove | undefined {
