@@ -8,5 +8,7 @@ import type { GoldenMatch } from './goldenMatch.js'
 export function checkEngineFits(engine: GameEngine, rules: GoldenMatch['rules'], subject: string): void {
   if (!rules || findEngine([engine], rules)) return
   const played = `${printable(rules.rulesId, 64)}@${rules.rulesVersion}`
-  throw new SetupError(`${subject} has the rules ${played}, and the engine is ${engineBuild(engine)}. Use one for them.`)
+  throw new SetupError(
+    `${subject} has the rules ${played}, and the engine is ${engineBuild(engine)}. Use one for them.`,
+  )
 }

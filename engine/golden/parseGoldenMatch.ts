@@ -84,7 +84,11 @@ export function parseGoldenMatch(text: string, file: string): GoldenMatch {
   if (entries.length === 0) throw wrong(file, ['events'], 'is empty, and must start with a LobbyOpened')
   if (entries.length !== eventCount) {
     const what = entries.length < eventCount ? 'missing from' : 'added at'
-    throw wrong(file, ['events'], `holds ${entries.length}, and eventCount is ${eventCount}: events were ${what} its end`)
+    throw wrong(
+      file,
+      ['events'],
+      `holds ${entries.length}, and eventCount is ${eventCount}: events were ${what} its end`,
+    )
   }
   return { chainId, hub, rules, gaps, entries }
 }
