@@ -19,6 +19,12 @@ export type LogReader = {
   name: CursorName
   /** Rows that another version wrote are rebuilt. */
   version: string
+  /** For a reader that can keep some of the rows that another version wrote. */
+  upgrade?: {
+    isPossibleFrom(version: string): boolean
+    /** Those of these lobbies that must be refolded. */
+    outdatedAmong(lobbies: LobbySelection): Promise<bigint[]>
+  }
   /** The rows for the events that follow `position`. `undefined` if they cannot be made yet. */
   advance(entries: LogEntry[], position: bigint): Promise<Change | undefined>
   /** Replaces all rows of these lobbies with those of `entries`, their whole history. It may be empty. */
@@ -42,12 +48,16 @@ type Move = { cursor: Partial<CursorRow>; changes: (Change | undefined)[] }
 
 const EVENTS_PER_BATCH = 2000
 const LOBBIES_PER_REFOLD = 100
+/** A hub that we did not write may count its lobbies from 0. */
+const FIRST_LOBBY = 0n
+/** Ends a cursor's version while its rebuild takes only the outdated lobbies. */
+const UPGRADING = ' (upgrading)'
 
 /** Asks for every lobby to be refolded. Whichever process leads the reader does it, between new events. */
 export async function requestRebuild(db: Db, name: CursorName): Promise<void> {
   await db
     .updateTable('cursors')
-    .set({ refoldFrom: 1n, revision: sql`revision + 1` })
+    .set({ refoldFrom: FIRST_LOBBY, version: sql`replace(version, ${UPGRADING}, '')`, revision: sql`revision + 1` })
     .where('name', '=', name)
     .execute()
   await notify(db, 'log')
@@ -77,26 +87,42 @@ export function followLog(options: FollowOptions): () => Promise<boolean> {
     return { cursor: { position: to, rewindTo: null }, changes: [change, ...(await governance(to))] }
   }
 
-  async function rebuild(from: bigint, position: bigint): Promise<Move> {
+  async function upgrade(lobbies: LobbySelection, upTo: bigint): Promise<Move['changes']> {
+    const outdated = (await reader.upgrade?.outdatedAmong(lobbies)) ?? []
+    return outdated.length > 0 ? [await refold(lobbiesIn(outdated), upTo)] : []
+  }
+
+  async function rebuild(from: bigint, { position, version }: CursorRow): Promise<Move> {
     const end = from + BigInt(LOBBIES_PER_REFOLD)
     const later = db.selectFrom('events').select('lobbyId').where('lobbyId', '>=', end).orderBy('lobbyId').limit(1)
     // The last range has no end, so that it also clears rows of lobbies that the log never had.
-    const next = (await later.executeTakeFirst()) ? end : null
-    const change = await refold(lobbiesFrom(from, next), position)
-    return { cursor: { refoldFrom: next }, changes: [change, ...(next === null ? await governance(position) : [])] }
+    const next = (await later.executeTakeFirst())?.lobbyId ?? null
+    const lobbies = lobbiesFrom(from, next)
+    const changes = version === reader.version ? [await refold(lobbies, position)] : await upgrade(lobbies, position)
+    if (next !== null) return { cursor: { refoldFrom: next }, changes }
+    return {
+      cursor: { refoldFrom: null, version: reader.version },
+      changes: [...changes, ...(await governance(position))],
+    }
   }
 
-  async function nextMove({ position, rewindTo, refoldFrom, version }: CursorRow): Promise<Move | undefined> {
-    if (version !== reader.version) {
-      return { cursor: { version: reader.version, refoldFrom: position > 0n ? 1n : null }, changes: [] }
-    }
+  function takeOver({ position, refoldFrom, version }: CursorRow): Partial<CursorRow> {
+    if (position === 0n) return { version: reader.version, refoldFrom: null }
+    const owesRebuild = refoldFrom !== null && !version?.endsWith(UPGRADING)
+    const isUpgrade = version !== null && !owesRebuild && reader.upgrade?.isPossibleFrom(version)
+    return { version: isUpgrade ? reader.version + UPGRADING : reader.version, refoldFrom: FIRST_LOBBY }
+  }
+
+  async function nextMove(cursor: CursorRow): Promise<Move | undefined> {
+    const { position, rewindTo, refoldFrom, version } = cursor
+    if (version?.replace(UPGRADING, '') !== reader.version) return { cursor: takeOver(cursor), changes: [] }
     if (rewindTo !== null) return rewind(rewindTo)
     // A rebuild takes turns with new events, so that deadlines are kept meanwhile.
     isRebuildTurn = !isRebuildTurn
-    if (refoldFrom !== null && isRebuildTurn) return rebuild(refoldFrom, position)
+    if (refoldFrom !== null && isRebuildTurn) return rebuild(refoldFrom, cursor)
     const { entries, end } = recent?.(position) ?? (await readLogAfter(db, position, batchSize))
     if (end !== undefined) return { cursor: { position: end }, changes: [await reader.advance(entries, position)] }
-    return refoldFrom === null ? undefined : rebuild(refoldFrom, position)
+    return refoldFrom === null ? undefined : rebuild(refoldFrom, cursor)
   }
 
   return async () => {

@@ -1,25 +1,19 @@
+import { sql } from 'kysely'
 import { LRUCache } from 'lru-cache'
 import type { Address } from 'viem'
 import type { HubIdentity } from '../db/bindDatabase.js'
 import { bulkInsert, runStatements } from '../db/bulkInsert.js'
 import type { Db } from '../db/connect.js'
 import type { Change, LogReader } from '../db/followLog.js'
-import { lobbiesIn } from '../db/lobbySelection.js'
-import { lobbiesBegunEarlier, readLobbyLogs } from '../db/readLog.js'
+import { type LobbySelection, lobbiesIn } from '../db/lobbySelection.js'
+import { lobbiesBegunEarlier } from '../db/readLog.js'
 import type { DivergenceRow, ReplayRow } from '../db/tables.js'
-import {
-  bindRules,
-  engineBuild,
-  findEngine,
-  foldMatch,
-  type GameEngine,
-  isLive,
-  isLobbyEntry,
-  type LogEntry,
-  type Match,
-  type Rules,
-  replayEvent,
-} from '../engine/index.js'
+import { engineBuild, type GameEngine, isLive, isLobbyEntry, type LogEntry, type Match } from '../engine/index.js'
+import { gameOfOpening } from './gameOfOpening.js'
+import { type KnownStage, readStage } from './readStage.js'
+import { replayBatch } from './replayBatch.js'
+import { restoreMatches } from './restoreMatches.js'
+import { reviseRecord } from './reviseRecord.js'
 
 export type ReplayOptions = HubIdentity & {
   db: Db
@@ -30,6 +24,18 @@ export type ReplayOptions = HubIdentity & {
     verdicts: readonly ReplayRow[]
     divergences: readonly DivergenceRow[]
   }): void
+  onCured?(count: number, build: string): void
+}
+
+type Work = {
+  stage: KnownStage
+  entries: LogEntry[]
+  /** The matches that `entries` go on from. */
+  begun?: Map<bigint, Match>
+  /** The lobbies whose whole history `entries` hold, and whose rows are replaced. */
+  redone?: LobbySelection
+  /** Events after this position are news. */
+  newAfter?: bigint
 }
 
 /** Raise it with any change to what is checked: each database then replays its history by itself. */
@@ -58,8 +64,19 @@ const insertDivergences = bulkInsert<DivergenceRow>('replay_divergences', {
   transactionHash: 'text',
 })
 
+/** Changes with all that decides which engine a game gets. */
+function versionOf(engines: readonly GameEngine[]): string {
+  const names = engines.map((engine) => [engineBuild(engine), ...(engine.contracts ?? []).toSorted()].join(':'))
+  return [CHECKS_VERSION, ...names.sort()].join(' ')
+}
+
+/** A game that has not been asked for its rules has lobbies that are pending, and not without an engine. */
+const mustWait = (stage: KnownStage, entries: readonly LogEntry[]): boolean =>
+  entries.some(({ event }) => event.name === 'LobbyOpened' && !stage.knows(event.game))
+
 /** The replay, as a reader of the log. Use one for a single term of its lease, as it remembers what it has stored. */
-export function createReplay({ db, chainId, hub, engines, onStored }: ReplayOptions): LogReader {
+export function createReplay(options: ReplayOptions): LogReader {
+  const { db, engines, onStored, onCured } = options
   // A match leaves the cache to be worked on, and returns only when that work is committed.
   const cache = new LRUCache<bigint, Match>({
     maxSize: CACHED_RECORDS,
@@ -67,84 +84,76 @@ export function createReplay({ db, chainId, hub, engines, onStored }: ReplayOpti
     sizeCalculation: ({ header }) => Math.min(1 + header.contributionCount, CACHED_RECORDS / 4),
   })
 
-  async function readRules(): Promise<Map<Address, Rules | undefined>> {
-    const games = await db.selectFrom('games').selectAll().execute()
-    return new Map(
-      games.map((game) => {
-        const engine = findEngine(engines, game)
-        return [game.address, engine && bindRules(engine)]
-      }),
-    )
-  }
-
-  async function takeMatches(lobbyIds: readonly bigint[], position: bigint): Promise<Map<bigint, Match>> {
-    const matches = new Map<bigint, Match>()
-    for (const id of lobbyIds) {
-      const match = cache.get(id)
-      if (match) matches.set(id, match)
-      cache.delete(id)
-    }
-    const missing = lobbyIds.filter((id) => !matches.has(id))
-    if (missing.length === 0) return matches
-
-    for (const entry of (await readLobbyLogs(db, lobbiesIn(missing), position)).filter(isLobbyEntry)) {
-      matches.set(entry.event.lobbyId, foldMatch(matches.get(entry.event.lobbyId), entry))
-    }
-    const verdicts = db.selectFrom('replays').select(['lobbyId', 'status']).where(lobbiesIn(missing)('lobbyId'))
-    for (const { lobbyId, status } of await verdicts.execute()) {
-      const match = matches.get(lobbyId)
-      if (match) match.hasDiverged = status === 'DIVERGED'
-    }
-    return matches
-  }
-
-  /** `undefined` while a game has not been asked for its rules: its lobbies are pending, and not without an engine. */
-  async function replay(entries: LogEntry[], after: bigint | 'nothing'): Promise<Change | undefined> {
-    const rules = await readRules()
-    if (entries.some(({ event }) => event.name === 'LobbyOpened' && !rules.has(event.game))) return undefined
-    const byId = after === 'nothing' ? new Map<bigint, Match>() : await takeMatches(lobbiesBegunEarlier(entries), after)
-    const stage = { chainId, hub, rulesOf: (game: Address) => rules.get(game) }
-
-    const divergences = entries.filter(isLobbyEntry).flatMap((entry) => {
-      const { match, divergences } = replayEvent(stage, byId.get(entry.event.lobbyId), entry)
-      byId.set(entry.event.lobbyId, match)
-      return divergences
-    })
-    const matches = [...byId.values()]
+  async function replay({ stage, entries, begun, redone, newAfter }: Work): Promise<Change> {
+    const batch = replayBatch(stage, entries.filter(isLobbyEntry), begun)
+    const revision = redone && (await reviseRecord(db, redone, batch))
+    const matches = [...batch.matches.values()]
+    for (const match of matches) match.hasDiverged ||= revision?.standing.has(match.header.id) ?? false
     const verdicts = matches.map(({ header, hasDiverged }): ReplayRow => {
-      const build = rules.get(header.game)?.build ?? null
+      const build = stage.rulesOf(header.game)?.build ?? null
       const status = hasDiverged ? 'DIVERGED' : build ? 'VERIFIED' : 'NO_ENGINE'
       return { lobbyId: header.id, position: header.position, status, engineBuild: build }
     })
-    const statements = [upsertReplays(verdicts), insertDivergences(divergences)]
+    const statements = [upsertReplays(verdicts), insertDivergences(batch.divergences)]
     return {
-      write: (tx) => runStatements(tx, statements),
+      async write(tx) {
+        if (redone) await tx.deleteFrom('replays').where(redone('lobbyId')).execute()
+        await revision?.write(tx)
+        await runStatements(tx, statements)
+      },
       committed() {
         for (const match of matches)
           if (isLive(match.header.phase) || match.header.held > 0n) cache.set(match.header.id, match)
-        if (after !== 'nothing') onStored?.({ matches, verdicts, divergences })
+        for (const [build, cured] of revision?.curedBy ?? []) onCured?.(cured.length, build)
+        if (newAfter === undefined) return
+        onStored?.({ matches, verdicts, divergences: batch.divergences.filter(({ position }) => position > newAfter) })
       },
     }
   }
 
   return {
     name: 'replay',
-    version: [CHECKS_VERSION, ...engines.map(engineBuild).sort()].join(' '),
-    advance: replay,
+    version: versionOf(engines),
+
+    upgrade: {
+      isPossibleFrom: (version) => version.split(' ')[0] === String(CHECKS_VERSION),
+      async outdatedAmong(lobbies) {
+        const { rulesOf } = await readStage(options)
+        const game = sql<Address>`(
+          select ${gameOfOpening} from events where events.lobby_id = replays.lobby_id order by position limit 1)`
+        const verdicts = db.selectFrom('replays').select(['lobbyId', 'engineBuild', game.as('game')])
+        const rows = await verdicts.where(lobbies('lobbyId')).execute()
+        return rows.filter((row) => row.engineBuild !== (rulesOf(row.game)?.build ?? null)).map((row) => row.lobbyId)
+      },
+    },
+
+    async advance(entries, position) {
+      const stage = await readStage(options)
+      if (mustWait(stage, entries)) return undefined
+      const begun = new Map<bigint, Match>()
+      const missing: bigint[] = []
+      for (const id of lobbiesBegunEarlier(entries)) {
+        const match = cache.get(id)
+        if (match) begun.set(id, match)
+        else missing.push(id)
+        cache.delete(id)
+      }
+      if (missing.length === 0) return replay({ stage, entries, begun, newAfter: position })
+
+      const { matches, outdated, history } = await restoreMatches(db, stage, missing, position)
+      return replay({
+        stage,
+        entries: [...history, ...entries],
+        begun: new Map([...begun, ...matches]),
+        redone: outdated.length > 0 ? lobbiesIn(outdated) : undefined,
+        newAfter: position,
+      })
+    },
 
     async refold(lobbies, entries) {
       cache.clear()
-      const change = await replay(entries, 'nothing')
-      if (!change) return undefined
-      return {
-        ...change,
-        async write(tx) {
-          for (const table of ['replays', 'replayDivergences'] as const) {
-            await tx.deleteFrom(table).where(lobbies('lobbyId')).execute()
-          }
-          await change.write(tx)
-        },
-      }
+      const stage = await readStage(options)
+      return mustWait(stage, entries) ? undefined : replay({ stage, entries, redone: lobbies })
     },
 
     async touchedAfter(position, limit) {

@@ -16,9 +16,9 @@ const POLL_MS = 50
  * none, this takes its place meanwhile. If it is cut short, the next indexer finishes it.
  */
 export async function rebuildProjection({ db, leaseSeconds, log }: Rebuild, signal: AbortSignal): Promise<number> {
-  const { lobbies } = await db
+  const { lobbies, lastId } = await db
     .selectFrom('events')
-    .select(sql<number>`coalesce(max(lobby_id), 0)::int`.as('lobbies'))
+    .select([sql<number>`count(distinct lobby_id)::int`.as('lobbies'), sql<bigint | null>`max(lobby_id)`.as('lastId')])
     .executeTakeFirstOrThrow()
   const progress = showProgress(log, 'Rebuilding', 'lobbies')
   const role = { db, role: 'indexer', seconds: leaseSeconds, log }
@@ -29,7 +29,7 @@ export async function rebuildProjection({ db, leaseSeconds, log }: Rebuild, sign
       .select('refoldFrom')
       .where('name', '=', 'projection')
       .executeTakeFirstOrThrow()
-    if (refoldFrom !== null) progress(Number(refoldFrom) - 1, lobbies)
+    if (refoldFrom !== null) progress(Math.floor((lobbies * Number(refoldFrom)) / (Number(lastId) + 1)), lobbies)
     return refoldFrom === null
   }
 

@@ -1,0 +1,36 @@
+import {
+  type Divergence,
+  type LobbyEvent,
+  type LogEntry,
+  type Match,
+  replayEvent,
+  type Stage,
+} from '../engine/index.js'
+
+/** How an event was checked. `isCompared`: an engine gave an answer to hold against the chain's. */
+export type Check = { lobbyId: bigint; build: string | null; isCompared: boolean }
+
+export type Batch = { matches: Map<bigint, Match>; divergences: Divergence[]; checks: Map<bigint, Check> }
+
+const gaveNoAnswer = ({ kind }: Divergence): boolean => kind === 'REJECTED' || kind === 'ENGINE_ERROR'
+
+/** Replays the events of any lobbies, going on from `matches`, which it uses up. `checks` is by position. */
+export function replayBatch(
+  stage: Stage,
+  entries: readonly LogEntry<LobbyEvent>[],
+  matches = new Map<bigint, Match>(),
+): Batch {
+  const stopsAtDivergence = stage.gaps?.includes('gameState')
+  const checks = new Map<bigint, Check>()
+  const divergences = entries.flatMap((entry) => {
+    const { lobbyId } = entry.event
+    const previous = matches.get(lobbyId)
+    const isLost = stopsAtDivergence && previous?.hasDiverged
+    const { match, divergences } = replayEvent(stage, previous, entry)
+    matches.set(lobbyId, match)
+    const build = stage.rulesOf(match.header.game)?.build ?? null
+    checks.set(entry.position, { lobbyId, build, isCompared: !!build && !isLost && !divergences.some(gaveNoAnswer) })
+    return divergences
+  })
+  return { matches, divergences, checks }
+}

@@ -1,0 +1,68 @@
+import { type RawBuilder, sql } from 'kysely'
+import type { Db } from '../db/connect.js'
+import type { LobbySelection } from '../db/lobbySelection.js'
+import type { Divergence } from '../engine/index.js'
+import type { Batch, Check } from './replayBatch.js'
+
+type Key = Pick<Divergence, 'position' | 'kind'>
+type Recorded = Key & Pick<Divergence, 'lobbyId' | 'engineBuild'> & { resolvedAt: Date | null }
+
+export type Revision = {
+  /** The lobbies with an open divergence that this replay could neither repeat nor cure. */
+  standing: Set<bigint>
+  curedBy: Map<string, Key[]>
+  /** Leaves room for all that the replay found, to be inserted as open. */
+  write(tx: Db): Promise<void>
+}
+
+/** What becomes of a recorded divergence that a replay of its lobby did not find. */
+function fateOf(row: Recorded, check: Check | undefined): 'drop' | 'keep' | 'cure' {
+  const isCut = check?.lobbyId !== row.lobbyId
+  if (isCut) return 'drop'
+  if (row.resolvedAt) return 'keep'
+  // An engine does not cure its own finding: the checks have changed, or the row was wrong.
+  if (check.build === row.engineBuild) return 'drop'
+  return check.isCompared ? 'cure' : 'keep'
+}
+
+const keyOf = ({ position, kind }: Key): string => `${position} ${kind}`
+
+function among(keys: readonly Key[]): RawBuilder<boolean> {
+  const [positions, kinds] = [keys.map(({ position }) => position), keys.map(({ kind }) => kind)]
+  return sql`(position, kind) in (select * from unnest(${positions}::bigint[], ${kinds}::text[]))`
+}
+
+/** Holds the divergences on record for some lobbies against a replay of their whole history. */
+export async function reviseRecord(db: Db, lobbies: LobbySelection, { divergences, checks }: Batch): Promise<Revision> {
+  const recorded = await db
+    .selectFrom('replayDivergences')
+    .select(['position', 'kind', 'lobbyId', 'engineBuild', 'resolvedAt'])
+    .where(lobbies('lobbyId'))
+    .execute()
+  const found = new Set(divergences.map(keyOf))
+  const dropped: Key[] = []
+  const standing = new Set<bigint>()
+  const curedBy = new Map<string, Key[]>()
+  for (const row of recorded) {
+    const check = checks.get(row.position)
+    const fate = found.has(keyOf(row)) ? 'drop' : fateOf(row, check)
+    if (fate === 'drop') dropped.push(row)
+    else if (fate === 'cure' && check?.build) {
+      const cured = curedBy.get(check.build) ?? []
+      curedBy.set(check.build, cured)
+      cured.push(row)
+    } else if (!row.resolvedAt) standing.add(row.lobbyId)
+  }
+
+  async function write(tx: Db): Promise<void> {
+    if (dropped.length > 0) await tx.deleteFrom('replayDivergences').where(among(dropped)).execute()
+    for (const [resolvedBy, cured] of curedBy) {
+      await tx
+        .updateTable('replayDivergences')
+        .set({ resolvedAt: sql`now()`, resolvedBy })
+        .where(among(cured))
+        .execute()
+    }
+  }
+  return { standing, curedBy, write }
+}
