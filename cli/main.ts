@@ -1,12 +1,15 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs'
-import { Command, InvalidArgumentError } from 'commander'
+import { Command, InvalidArgumentError, Option } from 'commander'
 import type { z } from 'zod'
 import { packageFile } from '../db/packageFile.js'
+import { divergenceKinds } from '../engine/divergence.js'
+import { groupKeys } from '../replay/report/groupKeys.js'
+import { fieldPath, gameName, lobbyId, shortText, TABLE_ROWS } from './commands/analystFlags.js'
 import { port } from './readSettings.js'
 import { type Role, roleNames } from './roleNames.js'
 import { runCommand } from './runCommand.js'
-import { address, listOf, oneOf } from './settingTypes.js'
+import { address, integer, listOf, oneOf } from './settingTypes.js'
 
 // Each command's code is loaded when it is called, so that `--help` and a wrong setting answer at once.
 
@@ -116,6 +119,55 @@ command('rebuild', 'Refold the read models from the stored log, in place, while 
     runCommand({
       overrides: overridesOf(flags),
       run: async (context) => (await import('./commands/rebuild.js')).rebuild(context, flags),
+    }),
+  )
+
+command('replay', 'Replay a lobby or a golden match step by step, or try an engine on every match of a game')
+  .argument('[match]', "a lobby's id, or a golden match's file")
+  .option('--engine <module>', 'the file of an engine to use, instead of the configured one')
+  .option('--export <file>', 'also write the match as a golden match')
+  .addOption(new Option('--game <address>', 'replay all its matches').argParser(flag(address)).conflicts('export'))
+  .option(...jsonFlag)
+  .addHelpText(
+    'after',
+    '\nIt changes nothing in the database, and exits with 1 if anything diverges. See docs/replay.md.',
+  )
+  .action((match, flags) =>
+    runCommand({
+      overrides: overridesOf(flags),
+      run: async (context) => (await import('./commands/replay.js')).replay(context, match, flags),
+    }),
+  )
+
+const block = flag(integer(0, Number.MAX_SAFE_INTEGER).transform(BigInt))
+const kinds = flag(listOf(oneOf(divergenceKinds.map((kind) => kind.toLowerCase()))))
+
+command('divergences', 'List, group and export the places where the chain and the replay disagree, newest first')
+  .option('--game <game>', "only a contract's, by its address, or all with one rules id", flag(gameName))
+  .option('--lobby <id>', "only this lobby's", flag(lobbyId))
+  .option('--kind <kinds>', `only these, comma-separated: ${divergenceKinds.join(', ')}`, kinds)
+  .option('--field <path>', 'only where this field, or a part of it, differs; * is any index', flag(fieldPath))
+  .option('--build <build>', 'only those found by this engine, such as bones@1+1.0.0 or 1.0.0', flag(shortText))
+  .addOption(new Option('--open', 'only those that stand').conflicts('resolved'))
+  .option('--resolved', 'only those that a later engine has cured')
+  .option('--from-block <number>', 'only from this block', block)
+  .option('--to-block <number>', 'only up to and including this block', block)
+  .addOption(
+    new Option('--group-by [keys]', `count them by ${groupKeys.join(', ')}, or some of these`)
+      .argParser(flag(listOf(oneOf(groupKeys))))
+      .preset(groupKeys.join()),
+  )
+  .option(
+    '--limit <rows>',
+    `at most this many (default: ${TABLE_ROWS} in a table, and else all)`,
+    flag(integer(1, 1e9)),
+  )
+  .option(...jsonFlag)
+  .addOption(new Option('--csv', 'print CSV that is safe to open in a spreadsheet').conflicts('json'))
+  .action((flags) =>
+    runCommand({
+      overrides: overridesOf(flags),
+      run: async (context) => (await import('./commands/divergences.js')).divergences(context, flags),
     }),
   )
 

@@ -1,0 +1,45 @@
+import { type RawBuilder, sql } from 'kysely'
+
+/** Each member that is given narrows the choice. */
+export type DivergenceFilter = {
+  /** An address, or a rules id. */
+  game?: string
+  lobby?: bigint
+  /** In any letter case. */
+  kind?: readonly string[]
+  /** A path or the start of one, in which `*` is any index. */
+  field?: string
+  /** `rules@version+build`, or the build alone. */
+  build?: string
+  open?: boolean
+  resolved?: boolean
+  fromBlock?: bigint
+  toBlock?: bigint
+}
+
+/** Divergences as `found`, with their lobbies and games. The replay may be ahead of `lobbies`. */
+export const withGames = sql`replay_divergences found
+  left join lobbies on lobbies.id = found.lobby_id left join games on games.address = lobbies.game`
+
+/** Whether `change`, an item of a diff, is of this field or of a part of it. */
+export function isOfField(field: string): RawBuilder<boolean> {
+  const parts = field.split('.').map((part) => (part === '*' ? '\\d+' : part.replace(/[$()*+?[\\\]^{|}]/g, '\\$&')))
+  return sql`change ->> 'path' ~* ${`^${parts.join('\\.')}(\\.|$)`}`
+}
+
+/** The filter as a condition on `withGames`. */
+export function passes(filter: DivergenceFilter): RawBuilder<boolean> {
+  const { game, lobby, kind, field, build, open, resolved, fromBlock, toBlock } = filter
+  const conditions = [
+    game && (/^0x[0-9a-f]{40}$/.test(game) ? sql`lobbies.game = ${game}` : sql`lower(rules_id) = lower(${game})`),
+    lobby !== undefined && sql`found.lobby_id = ${lobby}`,
+    kind && sql`kind = any(${kind.map((name) => name.toUpperCase())}::text[])`,
+    field && sql`exists (select from jsonb_array_elements(diff) as change where ${isOfField(field)})`,
+    build && sql`lower(${build}) in (lower(engine_build), lower(substring(engine_build from '@\\d+\\+(.*)')))`,
+    open && sql`resolved_at is null`,
+    resolved && sql`resolved_at is not null`,
+    fromBlock !== undefined && sql`found.block_number >= ${fromBlock}`,
+    toBlock !== undefined && sql`found.block_number <= ${toBlock}`,
+  ]
+  return sql`${sql.join([sql`true`, ...conditions.filter(Boolean)], sql` and `)}`
+}

@@ -1,0 +1,2 @@
+export const groupKeys = ['game', 'kind', 'field'] as const
+export type GroupKey = (typeof groupKeys)[number]

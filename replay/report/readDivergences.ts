@@ -1,0 +1,34 @@
+import { sql } from 'kysely'
+import type { Address } from 'viem'
+import type { Db } from '../../db/connect.js'
+import type { Divergence } from '../../engine/index.js'
+import { type DivergenceFilter, passes, withGames } from './divergenceFilter.js'
+
+export type ListedDivergence = Divergence & {
+  game: Address | null
+  rulesId: string | null
+  resolvedAt: Date | null
+  resolvedBy: string | null
+}
+
+const ROWS_PER_PAGE = 500
+
+/** Up to `limit` divergences, newest first. It reads a page at a time, and holds no transaction open between pages. */
+export async function* readDivergences(
+  db: Db,
+  filter: DivergenceFilter,
+  limit: number,
+): AsyncGenerator<ListedDivergence> {
+  let last: ListedDivergence | undefined
+  for (let left = limit; left > 0; left -= ROWS_PER_PAGE) {
+    const older = last ? sql`(found.position, kind) < (${last.position}, ${last.kind})` : sql`true`
+    const { rows } = await sql<ListedDivergence>`
+      select found.lobby_id, found.step, kind, event, game, rules_id, diff, engine_value, chain_value, engine_build,
+        resolved_at, resolved_by, found.block_number, transaction_hash, found.position, seq
+      from ${withGames} where ${passes(filter)} and ${older}
+      order by found.position desc, kind desc limit ${Math.min(left, ROWS_PER_PAGE)}`.execute(db)
+    yield* rows
+    if (rows.length < ROWS_PER_PAGE) return
+    last = rows.at(-1)
+  }
+}
