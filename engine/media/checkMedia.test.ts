@@ -25,7 +25,7 @@ describe('a bundle', () => {
     const saved = {
       'Cover\\EN_us.JPG': jpeg,
       './icon/EN.WebP': webp,
-      'manual/en.JSON': `\ufeff${String(manual).replaceAll('\n', '\r\n').replace('dé.png', ' Dé.PNG')}\r\n`,
+      'manual/en.JSON': `\ufeff${String(manual).replaceAll('\n', '\r\n').replace('dé.png', ' Dé.PNG').replace('list', 'List ')}\r\n`,
       'manual/IMG/DE\u0301.png': png,
       ...many(
         6,

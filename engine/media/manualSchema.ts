@@ -6,6 +6,11 @@ import { colour, filledText, showableText } from './textSchemas.js'
 const title = (): z.ZodString => filledText(200)
 const paragraph = (): z.ZodString => filledText(10_000)
 
+function tidyType(block: unknown): unknown {
+  const { type } = Object(block)
+  return typeof type === 'string' ? { ...Object(block), type: type.trim().toLowerCase() } : block
+}
+
 function block(pictures: ReadonlySet<string>): z.ZodType<ManualBlock> {
   const cells = z.array(showableText(1000)).min(1).max(20)
   const table = z
@@ -48,7 +53,7 @@ export function manualSchema(pictures: ReadonlySet<string>): z.ZodType<Manual> {
       issue.code === 'unrecognized_keys' ? `has no place for "${issue.keys.join('", "')}". ${rule}` : undefined,
   })
   const section = z.strictObject(
-    { title: title(), blocks: z.array(block(pictures)).min(1) },
+    { title: title(), blocks: z.array(z.preprocess(tidyType, block(pictures))).min(1) },
     withRule('A section is the last of two levels, and has a title and blocks'),
   )
   const chapter = z.strictObject(
