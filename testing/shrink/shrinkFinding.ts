@@ -1,6 +1,7 @@
 import type { Matches, Spot } from '../play/createMatches.js'
 import { createRandom } from '../play/createRandom.js'
 import { listProbes } from '../play/listProbes.js'
+import { aims } from '../play/playMatch.js'
 import { historyOf, type Position } from '../play/position.js'
 import { type Finding, lengthOf, type Property } from './finding.js'
 import { replayScript, type Script, scriptOf } from './replayScript.js'
@@ -11,8 +12,8 @@ const MAX_FRESH_POSITIONS = 200
 
 /** The position with the probes that are like the call that failed, so that it is the same fault that shrinks. */
 function spotLike(position: Position, { call, position: where }: Finding): Spot {
+  if (!call) return { position, calls: [] }
   const probes = listProbes(position, 'all', createRandom('shrink'))
-  if (!call) return { position, calls: probes }
   const again = { ...call, time: position.time + call.time - where.time }
   const isSameKind = (position.depth === 0) === (call.hook === 'onLobbyOpen')
   const alike = probes.filter(({ label }) => label === call.label)
@@ -57,10 +58,16 @@ export async function shrinkFinding(first: Finding, property: Property, matches:
 
   const earlier = (match: Position): Position[] => historyOf(match).slice(0, best.position.depth)
   await improves(earlier(best.position), lengthOf(best) - 1)
+  // What shows at the end of a long match often shows at the end of a short one, as after a resignation.
+  const others = aims.map((_, index) => matches.play(index))
+  await improves(
+    others.filter(({ depth }) => depth < best.position.depth).sort((a, b) => a.depth - b.depth),
+    lengthOf(best) - 1,
+  )
   while (await cutOnce());
 
   for (let index = 0, looked = 0; looked < MAX_FRESH_POSITIONS && best.position.depth > 1; index++) {
-    const positions = earlier(matches.play(index))
+    const positions = earlier(others[index] ?? matches.play(index))
     looked += positions.length
     if (await improves(positions, lengthOf(best) - 1)) while (await cutOnce());
   }
