@@ -1,0 +1,44 @@
+import { fileURLToPath } from 'node:url'
+import { maxUint256 } from 'viem'
+
+const YEAR = 365n * 86_400n
+const largestStake = maxUint256 / 2n
+
+/** Configs at and just past each limit in docs/games.md, which no offering comes near. */
+const configs = {
+  bones: ({ stake }) => [
+    { requiredStake: largestStake, turnSeconds: 5 },
+    { requiredStake: stake, turnSeconds: 65_535 },
+    { requiredStake: largestStake + 1n, turnSeconds: 5 },
+    { requiredStake: stake, turnSeconds: 4 },
+  ],
+  rps: ({ stake }) => [
+    { requiredStake: largestStake, windowSeconds: 5, winsNeeded: 1 },
+    { requiredStake: stake, windowSeconds: 65_535, winsNeeded: 9 },
+    { requiredStake: largestStake + 1n, windowSeconds: 5, winsNeeded: 1 },
+    { requiredStake: stake, windowSeconds: 4, winsNeeded: 1 },
+    { requiredStake: stake, windowSeconds: 5, winsNeeded: 10 },
+  ],
+  jackpot({ stake, opener, now }) {
+    const usual = { opensAt: now, closesAt: now + 60n, minimumStake: stake || 1n, admin: opener }
+    return [
+      { ...usual, opensAt: now - 4n, closesAt: now + 1n },
+      { ...usual, opensAt: 0n, closesAt: now + YEAR },
+      // A pot of this size makes one word in four be hashed again.
+      { ...usual, minimumStake: maxUint256 / 8n },
+      { ...usual, opensAt: now + 30n, admin: `0x${'ad'.repeat(20)}` },
+      { ...usual, closesAt: now + 4n },
+      { ...usual, opensAt: now - 5n, closesAt: now },
+      { ...usual, closesAt: now + YEAR + 1n },
+      { ...usual, opensAt: 2n ** 64n - 1n },
+    ]
+  },
+}
+
+/** A built-in game's options for the suite. `bytecodes` is devnet/generated/bytecode, from the source or the build. */
+export function suiteOf(engine, bytecodes) {
+  const { rulesId } = engine.descriptor
+  const folder = (path) => fileURLToPath(new URL(`../../${path}/${rulesId}`, import.meta.url))
+  const contract = bytecodes[`${rulesId}Bytecode`]
+  return { engine, contract, media: folder('media'), golden: folder('test/golden'), configs: configs[rulesId] }
+}
