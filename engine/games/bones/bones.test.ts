@@ -162,6 +162,32 @@ describe('liveness', () => {
   })
 })
 
+describe('for a client', () => {
+  const holding = at(105n, { turn: 1, die: 6, boards: [[[4, 4], [], []], [[1, 2, 3], [], []]] })
+  const ended = (state) => at(200n, { ...holding.state, ...state, phase: 'RESOLVED' })
+
+  it('gives moves, and the forced one, only to the seat to act', () => {
+    expect([bones.seats(holding), bones.seatsToAct(holding)]).toEqual([[alice, bob], [1]])
+    expect([0, 1, null].map((seat) => bones.legalMoves(holding, { seat }))).toEqual([[], [place(1), place(2)], []])
+    expect([0, 1].map((seat) => bones.forcedMove(holding, seat))).toEqual([undefined, place(1)])
+    expect(bones.seatsToAct(at(105n, { phase: 'WAITING_RANDOMNESS' }))).toEqual([])
+    expect(bones.legalMoves(unstarted([alice, bob]), { seat: null })).toEqual([])
+  })
+
+  it('shows boards and scores, and the die until the match is over', () => {
+    const seats = [alice, bob].map((player, seat) => ({ player, board: holding.state.boards[seat], score: [16, 6][seat] }))
+    expect(bones.view(holding, { seat: null })).toEqual({ seats, turn: 1, die: 6 })
+    expect(bones.view(ended({}), { seat: 1 })).toEqual({ seats, turn: null, die: null })
+  })
+
+  it('ranks the players once the match is resolved', () => {
+    expect(bones.outcome(holding)).toBeUndefined()
+    expect(bones.outcome(ended({}))).toEqual({ ranking: [[alice], [bob]], reason: 'BOARD_FULL' })
+    expect(bones.outcome(ended({ quitter: 0 }))).toEqual({ ranking: [[bob], [alice]], reason: 'QUIT' })
+    expect(bones.outcome(ended({ boards: [empty, empty] })).ranking).toEqual([[alice, bob]])
+  })
+})
+
 describe('the end', () => {
   // Alice's last die brings her to 18.
   const finish = (bobsBoard) =>
