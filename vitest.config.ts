@@ -5,7 +5,8 @@ export default defineConfig({
   resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
   test: {
     include: ['**/*.test.ts'],
-    exclude: ['**/node_modules/**', 'dist/**', '.cache/**'],
+    // An example is a package of its own: test/slow/ runs its tests in a copy of it.
+    exclude: ['**/node_modules/**', 'dist/**', '.cache/**', 'examples/**'],
     // Tests start chains and databases, and wait for conditions: these limits only catch a hang.
     testTimeout: 180_000,
     hookTimeout: 180_000,

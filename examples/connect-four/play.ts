@@ -1,0 +1,60 @@
+// Plays one match, with an undo, on the chain of a running `potkeeper dev`.
+import { readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { devTokenAbi, pvpHubAbi } from 'potkeeper/engine'
+import { type Address, createWalletClient, type Hash, http, parseEther, publicActions, type TransactionReceipt } from 'viem'
+import { foundry } from 'viem/chains'
+import type { Move } from './engine/codecs.js'
+import { connectFour } from './engine/connectFour.js'
+
+type Stack = { rpcUrl: string; hub: Address; token: Address; games: { connectFour: Address } }
+
+const stack: Stack = JSON.parse(readFileSync('.potkeeper/dev.json', 'utf8'))
+const { codecs } = connectFour
+const hub = { address: stack.hub, abi: pvpHubAbi }
+const token = { address: stack.token, abi: devTokenAbi }
+const stake = parseEther('1')
+
+const client = createWalletClient({ chain: foundry, transport: http(stack.rpcUrl), pollingInterval: 50 }).extend(
+  publicActions,
+)
+// The local chain signs for its own ten accounts.
+const players = (await client.getAddresses()).slice(0, 2) as [Address, Address]
+
+async function mined(sent: Promise<Hash>): Promise<TransactionReceipt> {
+  const receipt = await client.waitForTransactionReceipt({ hash: await sent })
+  if (receipt.status !== 'success') throw new Error(`${receipt.transactionHash} reverted.`)
+  return receipt
+}
+
+const config = codecs.config.encode({ stake, turnSeconds: 300, undo: true })
+const opening = [stack.games.connectFour, stack.token, config, '0x', players] as const
+const { logs } = await mined(
+  client.writeContract({ ...hub, account: players[0], functionName: 'openLobby', args: opening }),
+)
+const lobbyId = BigInt(logs[0]?.topics[1] ?? 0)
+
+for (const account of players) {
+  await mined(client.writeContract({ ...token, account, functionName: 'mint', args: [account, stake] }))
+  await mined(client.writeContract({ ...token, account, functionName: 'approve', args: [stack.hub, stake] }))
+  await mined(client.writeContract({ ...hub, account, functionName: 'enterLobby', args: [lobbyId, stake, '0x'] }))
+}
+await mined(client.writeContract({ ...hub, account: players[0], functionName: 'startLobby', args: [lobbyId, '0x'] }))
+
+/** It waits for the toss, which the keeper delivers. */
+async function playerToAct(): Promise<Address> {
+  for (; ; await sleep(100)) {
+    const { gameState } = await client.readContract({ ...hub, functionName: 'getLobby', args: [lobbyId] })
+    const { turn } = codecs.state.decode(gameState)
+    if (turn !== null) return players[turn]
+  }
+}
+
+// The first player thinks better of column 0, and then stacks four in column 3.
+const drop = (column: number): Move => ({ kind: 'DROP', column })
+const turns = [3, 4, 3, 4, 3, 4, 3].flatMap((column): Move[] => [drop(column), { kind: 'CONFIRM' }])
+for (const move of [drop(0), { kind: 'UNDO' } as const, ...turns]) {
+  const [account, args] = [await playerToAct(), [lobbyId, codecs.move.encode(move)] as const]
+  await mined(client.writeContract({ ...hub, account, functionName: 'submitLobbyAction', args }))
+}
+console.log(`Played lobby ${lobbyId}.`)
