@@ -1,13 +1,24 @@
-// Plays one match, with an undo, on the chain of a running `potkeeper dev`.
+// Plays one match, with an undo, on the chain of a running `potkeeper dev`. The argument lists each turn's column.
 import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { devTokenAbi, pvpHubAbi } from 'potkeeper/engine'
-import { type Address, createWalletClient, type Hash, http, parseEther, publicActions, type TransactionReceipt } from 'viem'
+import {
+  type Address,
+  createWalletClient,
+  type Hash,
+  http,
+  parseEther,
+  publicActions,
+  type TransactionReceipt,
+} from 'viem'
 import { foundry } from 'viem/chains'
 import type { Move } from './engine/codecs.js'
 import { connectFour } from './engine/connectFour.js'
 
 type Stack = { rpcUrl: string; hub: Address; token: Address; games: { connectFour: Address } }
+
+const columns = process.argv[2] ?? '3434343'
+if (!/^[0-6]+$/.test(columns)) throw new Error(`Give columns from 0 to 6, as in 3434343, and not "${columns}".`)
 
 const stack: Stack = JSON.parse(readFileSync('.potkeeper/dev.json', 'utf8'))
 const { codecs } = connectFour
@@ -50,9 +61,9 @@ async function playerToAct(): Promise<Address> {
   }
 }
 
-// The first player thinks better of column 0, and then stacks four in column 3.
+// The first player drops in column 0, and thinks better of it.
 const drop = (column: number): Move => ({ kind: 'DROP', column })
-const turns = [3, 4, 3, 4, 3, 4, 3].flatMap((column): Move[] => [drop(column), { kind: 'CONFIRM' }])
+const turns = Array.from(columns, Number).flatMap((column): Move[] => [drop(column), { kind: 'CONFIRM' }])
 for (const move of [drop(0), { kind: 'UNDO' } as const, ...turns]) {
   const [account, args] = [await playerToAct(), [lobbyId, codecs.move.encode(move)] as const]
   await mined(client.writeContract({ ...hub, account, functionName: 'submitLobbyAction', args }))

@@ -38,7 +38,8 @@ describe('a copy of examples/connect-four', () => {
   it('is deployed by `potkeeper dev`, where a match with an undo is verified and paid', async () => {
     const { stack } = await cli.startDev(['--no-bots'])
     const [, id] = /Played lobby (\d+)/.exec(await npm('run', 'play'))
-    const fields = 'phase game { address } replay { status } settlement { winner distributable } steps { nodes { data } }'
+    const fields =
+      'phase game { address } replay { status } settlement { winner distributable } steps { nodes { data } }'
     const read = async () => (await graphql(stack.graphqlUrl, `{ lobby(id: "${id}") { ${fields} } }`)).lobby
     await expect.poll(read).toMatchObject({ phase: 'RESOLVED', replay: { status: 'VERIFIED' } })
 

@@ -163,7 +163,14 @@ describe('liveness', () => {
 })
 
 describe('for a client', () => {
-  const holding = at(105n, { turn: 1, die: 6, boards: [[[4, 4], [], []], [[1, 2, 3], [], []]] })
+  const holding = at(105n, {
+    turn: 1,
+    die: 6,
+    boards: [
+      [[4, 4], [], []],
+      [[1, 2, 3], [], []],
+    ],
+  })
   const ended = (state) => at(200n, { ...holding.state, ...state, phase: 'RESOLVED' })
 
   it('gives moves, and the forced one, only to the seat to act', () => {
@@ -175,7 +182,11 @@ describe('for a client', () => {
   })
 
   it('shows boards and scores, and the die until the match is over', () => {
-    const seats = [alice, bob].map((player, seat) => ({ player, board: holding.state.boards[seat], score: [16, 6][seat] }))
+    const seats = [alice, bob].map((player, seat) => ({
+      player,
+      board: holding.state.boards[seat],
+      score: [16, 6][seat],
+    }))
     expect(bones.view(holding, { seat: null })).toEqual({ seats, turn: 1, die: 6 })
     expect(bones.view(ended({}), { seat: 1 })).toEqual({ seats, turn: null, die: null })
   })

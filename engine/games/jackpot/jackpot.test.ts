@@ -34,7 +34,10 @@ describe('the window', () => {
 
   it('is keyed by the token and the whole config', () => {
     const types = parseAbiParameters('address, uint64, uint64, uint256, address')
-    expect(open({}).value).toEqual({ key: keccak256(encodeAbiParameters(types, [token, 200n, 300n, 2n, admin])), state })
+    expect(open({}).value).toEqual({
+      key: keccak256(encodeAbiParameters(types, [token, 200n, 300n, 2n, admin])),
+      state,
+    })
   })
 
   it.each([

@@ -25,7 +25,15 @@ function refuseMove(): never {
   throw new TypeError('Jackpot has no moves.')
 }
 
-function openings({ lobby, config, state }: { lobby: LobbyContext; config: JackpotConfig; state: JackpotState }): Openings {
+function openings({
+  lobby,
+  config,
+  state,
+}: {
+  lobby: LobbyContext
+  config: JackpotConfig
+  state: JackpotState
+}): Openings {
   if (lobby.phase === 'WAITING_RANDOMNESS') return { cancelAt: state.since + randomnessTimeout }
   if (lobby.phase !== 'WAITING_FOR_PLAYERS') return {}
   return lobby.participantCount < minEntrants ? { cancelAt: config.closesAt } : { startAt: config.closesAt }

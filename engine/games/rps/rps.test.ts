@@ -22,10 +22,13 @@ const at = (timestamp, { phase = 'WAITING_PLAYER_ACTION', ...state } = {}) => ({
   state: { ...opened, players: [alice, bob], round: 1, ...state },
 })
 const later = (ctx, timestamp) => ({ ...ctx, timestamp })
-const after = (ctx, { value: { phase, state, recipients } }) => ({ ...at(ctx.timestamp, { ...state, phase }), recipients })
+const next = (ctx, { value: { phase, state, recipients } }) => ({
+  ...at(ctx.timestamp, { ...state, phase }),
+  recipients,
+})
 const legal = (ctx, seat) => rps.legalMoves(ctx, { seat, secret: secrets[seat] })
 const move = (ctx, seat, chosen) => rps.applyMove(ctx, { actor: [alice, bob][seat], move: chosen })
-const play = (ctx, seat, index = 0) => after(ctx, move(ctx, seat, legal(ctx, seat)[index]))
+const play = (ctx, seat, index = 0) => next(ctx, move(ctx, seat, legal(ctx, seat)[index]))
 const commitBoth = (ctx, [first, second]) => play(play(ctx, 0, first), 1, second)
 const playRound = (ctx, picks) => play(play(commitBoth(ctx, picks), 1), 0)
 const liveness = (ctx, action, actor = stranger, subject = zeroHash) =>
@@ -112,7 +115,7 @@ describe('a round', () => {
 
   it('refuses a reveal of another pick, and the reveal of a copied commitment', () => {
     const half = play(at(105n), 0, rock)
-    const copied = after(half, move(half, 1, { kind: 'COMMIT', commitment: half.state.commitments[0] }))
+    const copied = next(half, move(half, 1, { kind: 'COMMIT', commitment: half.state.commitments[0] }))
     const [reveal] = legal(copied, 0)
     expect(move(copied, 0, { ...reveal, pick: 'PAPER' })).toEqual(rejected('do not open'))
     expect(move(play(copied, 0), 1, reveal)).toEqual(rejected('do not open'))
@@ -200,7 +203,7 @@ describe('liveness', () => {
     expect(liveness(later(ctx, 110n), 'FORFEIT').ok).toBe(false)
     expect(liveness(ctx, 'FORFEIT', stranger, padAddress(alice)).ok).toBe(false)
     expect(['SKIP', 'ADVANCE'].map((action) => liveness(ctx, action).ok)).toEqual([false, false])
-    const ended = after(ctx, liveness(ctx, 'FORFEIT'))
+    const ended = next(ctx, liveness(ctx, 'FORFEIT'))
     expect(ended).toMatchObject({ recipients: [alice], state: { ...ctx.state, since: 111n, quitter: 1 } })
     expect(rps.outcome(ended)).toEqual({ ranking: [[alice], [bob]], reason: 'QUIT' })
     expect(claims(ended)).toEqual([undefined, undefined])
@@ -210,7 +213,7 @@ describe('liveness', () => {
     const ctx = at(111n, { wins: [0, 1] })
     expect(liveness(later(ctx, 110n), 'ADVANCE').ok).toBe(false)
     expect(['SKIP', 'FORFEIT'].map((action) => liveness(ctx, action).ok)).toEqual([false, false])
-    const ended = after(ctx, liveness(ctx, 'ADVANCE'))
+    const ended = next(ctx, liveness(ctx, 'ADVANCE'))
     expect(ended).toMatchObject({ recipients: [alice, bob], state: { since: 111n, abandoned: true } })
     expect(rps.outcome(ended)).toEqual({ ranking: [[alice, bob]], reason: 'NO_CONTEST' })
     expect(claims(ended)).toEqual([74n, 73n])

@@ -43,7 +43,8 @@ export const rps: RpsEngine = {
   codecs: { config: rpsConfigCodec, state: rpsStateCodec, move: rpsMoveCodec },
 
   open({ config: { requiredStake, windowSeconds, winsNeeded }, timestamp }) {
-    if (windowSeconds < minWindowSeconds) return reject(`A window of ${windowSeconds} s is below ${minWindowSeconds} s.`)
+    if (windowSeconds < minWindowSeconds)
+      return reject(`A window of ${windowSeconds} s is below ${minWindowSeconds} s.`)
     if (winsNeeded < 1 || winsNeeded > maxWinsNeeded) {
       return reject(`A match takes 1 to ${maxWinsNeeded} wins, not ${winsNeeded}.`)
     }

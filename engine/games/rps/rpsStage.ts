@@ -27,7 +27,13 @@ export function rpsWaits({ phase, config, state }: { phase: LobbyPhase; config: 
   const personal = owing.map((seat): Wait => {
     const actor = state.players[seat] ?? zeroAddress
     const forfeitAt = owing.length === 1 ? deadline : 0n
-    return { kind: isCommit ? 'PLAYER_ACTION' : 'PLAYER_REVEAL', actor, subject: padAddress(actor), dueAt: 0n, forfeitAt }
+    return {
+      kind: isCommit ? 'PLAYER_ACTION' : 'PLAYER_REVEAL',
+      actor,
+      subject: padAddress(actor),
+      dueAt: 0n,
+      forfeitAt,
+    }
   })
   if (owing.length < 2) return personal
   const subject = numberToHex(2 * state.round - (isCommit ? 1 : 0), { size: 32 })

@@ -35,7 +35,8 @@ export function commit({ state, timestamp }: RpsContext, seat: Seat, commitment:
 }
 
 function finishRound({ config, state, timestamp }: RpsContext, lastPicks: BySeat<RpsPick>): RpsStep {
-  const winsOf = (seat: Seat): number => state.wins[seat] + (beats(lastPicks[seat], lastPicks[opponentOf(seat)]) ? 1 : 0)
+  const winsOf = (seat: Seat): number =>
+    state.wins[seat] + (beats(lastPicks[seat], lastPicks[opponentOf(seat)]) ? 1 : 0)
   const wins = [winsOf(0), winsOf(1)] as const
   const next: RpsState = { ...state, since: timestamp, wins, commitments: [null, null], picks: [null, null], lastPicks }
   if (Math.max(...wins) >= config.winsNeeded || state.round >= lastRoundOf(config)) return resolve(next)

@@ -93,7 +93,10 @@ export const connectFour: GameEngine<Config, State, Move, View> = {
     const isDraw = lobby.phase === 'RESOLVED' && winnerOf(state) === undefined
     if (!isDraw || !recipient) return reject('Only the players of a draw have a claim.')
     const { distributable } = splitPot(lobby.pot, lobby.feeBps)
-    return accept({ recipient, amount: distributable / 2n + (seatOf(state, recipient) === 0 ? distributable % 2n : 0n) })
+    return accept({
+      recipient,
+      amount: distributable / 2n + (seatOf(state, recipient) === 0 ? distributable % 2n : 0n),
+    })
   },
 
   // For the keeper.
