@@ -22,7 +22,8 @@ if (!/^[0-6]+$/.test(columns)) throw new Error(`Give columns from 0 to 6, as in 
 
 const stack: Stack = JSON.parse(readFileSync('.potkeeper/dev.json', 'utf8'))
 const { codecs } = connectFour
-const hub = { address: stack.hub, abi: pvpHubAbi }
+// An estimate made in the second of the last step falls short: it misses the cost of storing a new time.
+const hub = { address: stack.hub, abi: pvpHubAbi, gas: 1_000_000n }
 const token = { address: stack.token, abi: devTokenAbi }
 const stake = parseEther('1')
 
