@@ -1,5 +1,6 @@
 import { cpus } from 'node:os'
 import { Argument, Command, InvalidArgumentError } from 'commander'
+import { benchReplay } from './replay/benchReplay.js'
 import { createResults } from './results.js'
 import { benchSync, caseNames, peerNames } from './sync/benchSync.js'
 
@@ -19,10 +20,16 @@ const multipleOf =
   }
 
 const program = new Command('npm run bench --')
-  .addArgument(new Argument('<name>').choices(['sync']))
-  .option('--cases <cases>', 'which cases to run', someOf(caseNames), [...caseNames])
-  .option('--only <peers>', 'which peers to run beside Potkeeper', someOf([...peerNames, 'potkeeper']), [...peerNames])
-  .option('--events <count>', 'the size of the dense case, which the others follow', multipleOf(1000), 100_000)
+  .addArgument(new Argument('<name>').choices(['sync', 'replay']))
+  .option('--cases <cases>', 'sync: which cases to run', someOf(caseNames), [...caseNames])
+  .option('--only <peers>', 'sync: which peers to run beside Potkeeper', someOf([...peerNames, 'potkeeper']), [
+    ...peerNames,
+  ])
+  .option(
+    '--events <count>',
+    'sync: the size of the dense case, which the others follow (default: 100000); replay: of the recording (20000)',
+    multipleOf(1000),
+  )
   .option('--runs <count>', 'runs of each quick contestant, whose median counts', multipleOf(1), 3)
   .option('--json', 'end with the figures, as one line of JSON')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
@@ -35,7 +42,8 @@ const { cases, only, events, runs, json } = program.opts()
 const machine = { serverUrl: process.env.BENCH_DATABASE_URL ?? '', node: process.env.BENCH_NODE ?? process.execPath }
 const results = createResults()
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}`)
-await benchSync(machine, { cases, only, events, runs }, results)
+if (program.args[0] === 'replay') await benchReplay({ events: events ?? 20_000, runs }, results)
+else await benchSync(machine, { cases, only, events: events ?? 100_000, runs }, results)
 results.table(
   'figures',
   Object.entries(results.figures).map(([figure, value]) => ({ figure, value })),

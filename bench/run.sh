@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Gives the benchmark a PostgreSQL of its own, with stock settings, and a Node that the peers can run on.
+# Gives the sync benchmark a PostgreSQL of its own, with stock settings, and a Node that the peers can run on.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+[[ " $* " == *" sync "* ]] || exec node --import jiti/register bench/main.ts "$@"
+
 . scripts/servers.sh
 scratch=$(mktemp -d)
 trap 'stop_servers; rm -rf "$scratch"' EXIT
