@@ -13,6 +13,8 @@ alter table replay_divergences add column resolved_at timestamptz, add column re
 comment on column replay_divergences.resolved_at is 'When another engine replayed its event without it. Null while it stands.';
 comment on column replay_divergences.resolved_by is 'That engine, as `rules@version+build`.';
 
+comment on column cursors.version is 'The code that wrote its rows. Other code rebuilds them, or, while this ends in ` (upgrading)`, those that it must.';
+
 -- The keeper's report
 
 create table stuck_lobbies (
