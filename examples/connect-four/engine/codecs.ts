@@ -39,20 +39,20 @@ function exact<T>({ encode, decode }: Codec<T>): Codec<T> {
 }
 
 const toSeat = (value: number): Seat | null => (value === 0 || value === 1 ? value : null)
-const cellBit = (column: number, row: number): bigint => 1n << BigInt(7 * column + row)
+
+/** The contract keeps each seat's discs in one number. This is the bit of each cell, by column and then by row. */
+const cellBits = emptyBoard.map((_, column) => Array.from({ length: rows }, (_, row) => 1n << BigInt(7 * column + row)))
 
 function packDiscs(board: Board, seat: Seat): bigint {
-  const cells = board.flatMap((discs, column) => discs.map((disc, row) => (disc === seat ? cellBit(column, row) : 0n)))
-  return cells.reduce((all, cell) => all | cell, 0n)
+  let discs = 0n
+  for (const [column, bits] of cellBits.entries()) {
+    for (const [row, bit] of bits.entries()) if (board[column]?.[row] === seat) discs |= bit
+  }
+  return discs
 }
 
-function unpackBoard(discs: readonly bigint[]): Board {
-  const seatAt = (column: number, row: number): Seat | null =>
-    toSeat(discs.findIndex((own) => (own & cellBit(column, row)) !== 0n))
-  return emptyBoard.map((_, column) =>
-    Array.from({ length: rows }, (_, row) => seatAt(column, row)).filter((seat) => seat !== null),
-  )
-}
+const unpackBoard = ([first, second]: readonly [bigint, bigint]): Board =>
+  cellBits.map((bits) => bits.filter((bit) => (first | second) & bit).map((bit) => (first & bit ? 0 : 1)))
 
 export const codecs = {
   config: exact<Config>({
