@@ -1,22 +1,48 @@
 import { type Address, decodeFunctionResult, encodeFunctionData, type Hex } from 'viem'
-import { pvpHubAbi as abi, type HubAdapter, type HubCall, lobbyPhases } from '../engine/index.js'
+import {
+  pvpHubAbi as abi,
+  accept,
+  type HubAdapter,
+  type HubCall,
+  lobbyPhases,
+  reject,
+  type Verdict,
+} from '../engine/index.js'
+import { describeError } from '../engine/printable.js'
 import type { View } from './callView.js'
 
 /** How a hub is called and read: an adapter's part, or `ownHub`. */
 export type HubAccess = Pick<HubAdapter, 'calls' | 'readLobby' | 'readClaim'>
 
-/** A view of the hub that reverted, as against a fault of the provider. */
-export class ViewRefused extends Error {
-  override name = 'ViewRefused'
-}
-
 export const callOn =
   (view: View, hub: Address): HubCall =>
   async (data) => {
     const result = await view(hub, data)
-    if (result === undefined) throw new ViewRefused(`The hub ${hub} refuses the call ${data.slice(0, 10)}`)
+    if (result === undefined) throw new Error(`The hub ${hub} refuses the call ${data.slice(0, 10)}`)
     return result
   }
+
+/** Reads the hub, and gives a revert or an adapter's own error as a rejection. It throws only at a provider's fault. */
+export async function tryReading<T>(
+  view: View,
+  hub: Address,
+  read: (call: HubCall) => Promise<T>,
+): Promise<Verdict<T>> {
+  const faults: unknown[] = []
+  const watched: View = (...call) =>
+    view(...call).catch((fault) => {
+      faults.push(fault)
+      throw fault
+    })
+  let verdict: Verdict<T>
+  try {
+    verdict = accept(await read(callOn(watched, hub)))
+  } catch (error) {
+    verdict = reject(describeError(error))
+  }
+  if (faults.length > 0) throw faults[0]
+  return verdict
+}
 
 export const ownHub: HubAccess = {
   calls: {

@@ -3,6 +3,7 @@ import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 import { readStuck } from '../db/readStuck.js'
 import { bones } from '../engine/index.js'
 import { PROBES_PER_SECOND } from '../workers/plan/createProber.js'
+import { TRIES_BEFORE_WARNING } from '../workers/restSeconds.js'
 import {
   act,
   alice,
@@ -16,12 +17,15 @@ import {
   expectNoMoreThan,
   HOUR,
   keep,
+  keeperAddress,
+  reasonsOf,
   rpcWith,
   staked,
+  startClock,
   until,
   warnings,
 } from './keeper/rig.js'
-import { mockArtifact } from './support/chain.js'
+import { bonesConfig, mockArtifact } from './support/chain.js'
 
 let game, lobbies
 const allow = (start, cancel) => chain.write(alice, game, mockArtifact('QuietGame').abi, 'allow', [start, cancel])
@@ -77,6 +81,22 @@ describe('probing', () => {
     await chain.writeHub(alice, 'cancelLobby', other, '0x')
   })
 
+  it('starts rather than cancels, even where the policy names only the cancel', async () => {
+    const lobbyId = await quiet()
+    await allow(true, true)
+    await keep(probing({ probe: ['cancel'], probeSeconds: HOUR }))
+    await until(async () => (await callsTo(lobbyId))[0]).toBe('startLobby')
+  })
+
+  it("does not use an opener's right to cancel, if the opener is the keeper's key", async () => {
+    const lobbyId = await chain.open(keeperAddress, { config: bonesConfig(1000n, 60) })
+    await chain.writeHub(bob, 'enterLobby', lobbyId, 1000n, '0x')
+    await keep({ policy: { probe: ['cancel'], startDelaySeconds: 0 } })
+    await until(() => reasonsOf(lobbyId)).toContain('CancelRefused')
+    expect(await callsTo(lobbyId)).toEqual(['openLobby'])
+    await chain.writeHub(keeperAddress, 'cancelLobby', lobbyId, '0x')
+  })
+
   it('probes each lobby once in its interval, whatever happens in it, and only a few in a second', async () => {
     for (let count = 0; count < PROBES_PER_SECOND + 2; count++) await quiet()
     const probes = []
@@ -109,6 +129,14 @@ describe('stuck lobbies', () => {
     expect(warnings).toEqual([`Lobby ${lobbyId} is stuck. ${reason}`])
   })
 
+  it('include a match whose only deadline is a forfeit of nobody', async () => {
+    const lobbyId = await startClock({ actor: zeroAddress, due: 0 })
+    lobbies.push(lobbyId)
+    await chain.passTime(HOUR)
+    await keep()
+    await until(stuck).toMatchObject([{ lobbyId, kind: 'NO_WAY_ON', reason: expect.stringContaining('no deadline') }])
+  })
+
   const hurried = async () => {
     await endBackoff()
     return stuck()
@@ -137,13 +165,16 @@ describe('stuck lobbies', () => {
     }
     await chain.passTime(DAY)
     await keep({ engines: [engine] })
-    const attempts = database.db.selectFrom('duties').select('attempts').where('lobbyId', '=', lobbyId)
-    await until(async () => (await hurried()).length === 0 && (await attempts.executeTakeFirst())?.attempts > 6).toBe(
-      true,
-    )
+    const refusals = database.db.selectFrom('duties').select('updatedAt').where('lobbyId', '=', lobbyId)
+    const tries = new Set()
+    await until(async () => {
+      await endBackoff()
+      for (const { updatedAt } of await refusals.execute()) tries.add(updatedAt.getTime())
+      return tries.size
+    }).toBeGreaterThan(TRIES_BEFORE_WARNING + 1)
     await allow(true, false)
     await chain.passTime(DAY)
     await expectCalls(lobbyId, ['startLobby'])
-    expect(warnings.filter((line) => line.includes('stuck'))).toEqual([])
+    expect(warnings).toEqual([])
   })
 })

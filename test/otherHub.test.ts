@@ -1,13 +1,13 @@
 import { writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { encodeAbiParameters, parseAbiParameters } from 'viem'
+import { encodeAbiParameters, encodeFunctionData, parseAbiParameters } from 'viem'
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest'
 import { readSyncStatus } from '../db/readSyncStatus.js'
 import { bones, decodeLivenessAction, lobbyPhases } from '../engine/index.js'
 import { audit } from '../replay/audit/audit.js'
 import { startRpcProxy } from './faults/startRpcProxy.js'
 import { openParlour } from './otherHub/openParlour.js'
-import { blindParlour, parlour } from './otherHub/parlour.js'
+import { abi, blindParlour, parlour } from './otherHub/parlour.js'
 import { startTestChain } from './support/chain.js'
 import { createCli, graphql } from './support/cli.js'
 import { createTestDatabase } from './support/database.js'
@@ -208,6 +208,40 @@ describe('a hub that we did not write', () => {
     await follow(undefined)
     await expect(roles.running).rejects.toThrow(/through the adapter parlour\+1 .* has no `hub`/)
     expect(await rowsOf('lobbies')).toHaveLength(1)
+  })
+
+  it('keeps the first of two requests for randomness at one step', async () => {
+    await room.send(alice, 'play', await room.seat(), '0x')
+    const retried = (event) =>
+      [7, 8].map((requestId) => ({ name: 'RandomnessRequested', lobbyId: event.lobbyId, requestId }))
+    const toEvents = (...args) =>
+      parlour.toEvents(...args).flatMap((event) => (event.randomness ? [...retried(event), event] : [event]))
+    await follow({ ...parlour, toEvents })
+    await caughtUp()
+    expect(await rowsOf('randomnessRequests')).toMatchObject([{ step: 1, requestId: 7n }])
+  })
+
+  it('reports a lobby that its adapter cannot read, and one whose refund is mined to no effect', async () => {
+    const [unread, closed] = [await room.seat(), await room.seat({ seats: [carol] })]
+    await room.send(alice, 'play', unread, '0x')
+    await room.send(carol, 'close', closed)
+    await chain.passTime(3600)
+    const calls = { refund: () => encodeFunctionData({ abi, functionName: 'peek', args: [0] }) }
+    const readLobby = (call) => parlour.readLobby(call, 99)
+    await follow({ ...blindParlour, calls, readLobby }, { roles: ['indexer', 'workers'] })
+    await until(async () => {
+      await database.db
+        .updateTable('duties')
+        .set({ retryAt: new Date(0) })
+        .where('attempts', '<', 4)
+        .execute()
+      return rowsOf('stuckLobbies', 'lobbyId')
+    }).toMatchObject([
+      { kind: 'NO_WAY_ON', reason: expect.stringContaining('adapter cannot read it: The hub') },
+      { kind: 'REFUSED', reason: `The refund for ${carol} keeps failing: It is mined, and the log shows no change` },
+    ])
+    const [{ retryAt, updatedAt }] = await rowsOf('duties')
+    expect(retryAt - updatedAt).toBe(80_000)
   })
 
   it('fails its audit if the adapter leaves a log out', async () => {

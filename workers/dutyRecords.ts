@@ -9,7 +9,9 @@ import { restSeconds } from './restSeconds.js'
 export async function recordOutcome(db: Db, duty: Duty, outcome: Outcome): Promise<number> {
   const { status, action, reason = null, transactionHash = null, gasUsed = 0n, isEarly } = outcome
   const earlier = await db.selectFrom('duties').selectAll().where('id', '=', duty.id).executeTakeFirst()
-  const isRoutine = status === 'DONE' || isEarly || (status === 'REFUSED' && duty.probeSeconds !== undefined)
+  // A duty that is done and still due has cost gas for nothing, unless a reorg undid it.
+  const isFirstDone = status === 'DONE' && (earlier?.status !== 'DONE' || duty.probeSeconds !== undefined)
+  const isRoutine = isFirstDone || isEarly || (status === 'REFUSED' && duty.probeSeconds !== undefined)
   const attempts = isRoutine ? 0 : (earlier?.attempts ?? 0) + 1
   const rest = Math.max(restSeconds(outcome, attempts), status === 'DONE' ? 0 : (duty.probeSeconds ?? 0))
   const timing = {

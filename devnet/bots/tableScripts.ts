@@ -42,7 +42,7 @@ export const tableScripts: readonly TableScript[] = [
     clockSeconds: 20,
     strategy: (state: BonesState) => chooseBonesMove(state, { seeksKnockOut: true }),
   },
-  { ...playingRps, name: 'rps.play', stake: 40n, clockSeconds: 30 },
+  { ...playingRps, name: 'rps.play', stake: 40n, clockSeconds: 60 },
   { ...playingRps, name: 'rps.stall', stake: 30n, clockSeconds: 10, silent: 'guests' },
   { ...playingRps, name: 'rps.abandon', stake: 15n, clockSeconds: 5, silent: 'all' },
   { name: 'jackpot', game: 'jackpot', engine: jackpot, stake: 5n, clockSeconds: 15, startDelayMs: Infinity },

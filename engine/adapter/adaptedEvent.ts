@@ -11,7 +11,7 @@ type Needs<Name extends HubEvent['name'], Field extends string> = Pick<
 
 /**
  * What an adapter makes of a log. Running totals, such as `step` and `cumulativePot`, are worked out if they are left
- * out, and checked by the replay if they are given. Data that is left out is empty.
+ * out, and checked if they are given. Data that is left out is empty.
  */
 export type AdaptedEvent =
   | Needs<'LobbyOpened', 'game' | 'token' | 'opener' | 'feeBps' | 'config'>

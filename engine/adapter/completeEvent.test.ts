@@ -65,6 +65,7 @@ describe('an adapted event', () => {
     [[{ ...opened, token: undefined }], 'LobbyOpened.token is missing'],
     [[opened, entry(alice, -1n)], 'Contributed.amount is -1'],
     [[opened, step(4)], 'ActionCommitted.phase is 4, and must be one of WAITING_FOR_PLAYERS'],
+    [[opened, { ...step('IN_PROGRESS'), step: 2 }], 'ActionCommitted.step is 2 where 1 is due'],
     [[opened, opened], 'lobby 0 has been opened already'],
     [[entry(alice, 1n)], 'lobby 0 was never opened'],
     [[...staked, { name: 'LobbyResolved' }], 'LobbyResolved cannot follow, as lobby 0 is in WAITING_FOR_PLAYERS'],

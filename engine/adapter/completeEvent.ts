@@ -63,6 +63,8 @@ function derive({ header, ledger, recipients }: Match, event: AdaptedEvent): Fie
   }
 }
 
+/** The tables are keyed by these, so the hub's own count must be ours. */
+const COUNTS = ['step', 'contributionId', 'participantIndex']
 const NOBODY = { operator: zeroAddress, provider: zeroAddress, developer: zeroAddress, invitees: [] }
 const NO_DATA = { openData: '0x', entryData: '0x', claimData: '0x', cancelData: '0x' }
 
@@ -93,7 +95,13 @@ export function completeEvent(
 ): HubEvent {
   const misfit = whyOutOfPlace(match, event)
   if (misfit) throw new Error(`${event.name} cannot follow, as lobby ${Object(event).lobbyId} ${misfit}`)
-  const known: Fields = { ...NOBODY, ...NO_DATA, ...(match && derive(match, event)), ...event, ...stamp }
+  const derived = match ? derive(match, event) : {}
+  const known: Fields = { ...NOBODY, ...NO_DATA, ...derived, ...event, ...stamp }
+  const miscounted = COUNTS.find((name) => known[name] !== derived[name])
+  if (miscounted) {
+    const [given, due] = [known[miscounted], derived[miscounted]]
+    throw new Error(`${event.name}.${miscounted} is ${given} where ${due} is due: a log may be missing or repeated`)
+  }
   const values = { ...known, ...standIns(gaps, known.fee) }
   const fields = (hubEventLayouts.get(event.name)?.fields ?? []).map(({ name }) => {
     const value = values[name]

@@ -11,6 +11,8 @@ import {
   gapsOf,
   type HubAdapter,
   isLobbyEntry,
+  type LobbyEvent,
+  type LogEntry,
   type LogTail,
   type Match,
   nextDigest,
@@ -24,10 +26,21 @@ import type { BlockBatch } from './readBlocks.js'
 /** Turns the blocks that follow `tail` into logs of our own form. Its last answer must have been stored. */
 export type Translate = (blocks: BlockBatch['blocks'], tail: LogTail) => Promise<{ logs: ChainLog[]; tail: LogTail }>
 
+/** `requestedAt` is the last step that asked for randomness. */
+type Followed = Match & { requestedAt: number | undefined }
+
 type Found = { event: AdaptedEvent; log: ForeignLog; timestamp: bigint }
 
 /** Lobbies and their contributions kept in memory, in all. */
 const CACHED_RECORDS = 100_000
+
+function follow(match: Followed | undefined, entry: LogEntry<LobbyEvent>): Followed {
+  const { event } = entry
+  return {
+    ...foldMatch(match, entry),
+    requestedAt: event.name === 'RandomnessRequested' ? event.step : match?.requestedAt,
+  }
+}
 
 /** The game or token that an event lists, as a key. */
 function listedBy(event: { name: string }): string | undefined {
@@ -41,7 +54,7 @@ function listedBy(event: { name: string }): string | undefined {
  */
 export function createTranslator(db: Db, hub: Address, adapter: HubAdapter): Translate {
   const gaps = gapsOf(adapter)
-  const cache = new LRUCache<bigint, Match>({
+  const cache = new LRUCache<bigint, Followed>({
     maxSize: CACHED_RECORDS,
     sizeCalculation: ({ header }) => Math.min(1 + header.contributionCount, CACHED_RECORDS / 4),
   })
@@ -79,13 +92,13 @@ export function createTranslator(db: Db, hub: Address, adapter: HubAdapter): Tra
     return [...missing.map((listing) => ({ ...found, event: listing })), found]
   }
 
-  async function loadMatches(found: readonly Found[], position: bigint): Promise<Map<bigint, Match | undefined>> {
+  async function loadMatches(found: readonly Found[], position: bigint): Promise<Map<bigint, Followed | undefined>> {
     const ids = new Set(found.flatMap(({ event }) => ('lobbyId' in event ? [event.lobbyId] : [])))
     const matches = new Map([...ids].map((id) => [id, cache.get(id)]))
     const missing = [...ids].filter((id) => !matches.get(id))
     const entries = missing.length > 0 ? await readLobbyLogs(db, lobbiesIn(missing), position) : []
     for (const entry of entries.filter(isLobbyEntry)) {
-      matches.set(entry.event.lobbyId, foldMatch(matches.get(entry.event.lobbyId), entry))
+      matches.set(entry.event.lobbyId, follow(matches.get(entry.event.lobbyId), entry))
     }
     return matches
   }
@@ -97,10 +110,12 @@ export function createTranslator(db: Db, hub: Address, adapter: HubAdapter): Tra
     const matches = await loadMatches(found, from.count)
 
     let tail = from
-    const logs = found.map(({ event: given, log, timestamp }) =>
+    const logs = found.flatMap(({ event: given, log, timestamp }) =>
       blaming(log, () => {
         const { blockNumber, blockHash, transactionHash } = log
         const match = 'lobbyId' in given ? matches.get(given.lobbyId) : undefined
+        // A step has one request in our tables, however often the hub retries it.
+        if (given.name === 'RandomnessRequested' && match && match.requestedAt === match.header.step) return []
         const unsealed = completeEvent(given, {
           match,
           gaps,
@@ -109,8 +124,8 @@ export function createTranslator(db: Db, hub: Address, adapter: HubAdapter): Tra
         const event = { ...unsealed, digest: nextDigest(tail.digest, { ...encodeHubEvent(unsealed), blockNumber }) }
         tail = { count: tail.count + 1n, digest: event.digest }
         const entry = { position: tail.count, blockNumber, transactionHash, event }
-        if (isLobbyEntry(entry)) matches.set(entry.event.lobbyId, foldMatch(match, entry))
-        return { ...encodeHubEvent(event), address: hub, blockNumber, blockHash, transactionHash }
+        if (isLobbyEntry(entry)) matches.set(entry.event.lobbyId, follow(match, entry))
+        return [{ ...encodeHubEvent(event), address: hub, blockNumber, blockHash, transactionHash }]
       }),
     )
     for (const [id, match] of matches) cache.set(id, match)

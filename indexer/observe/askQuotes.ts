@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
-import { type Address, decodeFunctionResult, encodeFunctionData, type Hex, zeroAddress } from 'viem'
+import { type Address, decodeFunctionResult, encodeFunctionData, getAddress, type Hex, zeroAddress } from 'viem'
 import type { View } from '../../chain/callView.js'
-import { callOn, type HubAccess, ViewRefused } from '../../chain/hubAccess.js'
+import { type HubAccess, tryReading } from '../../chain/hubAccess.js'
 import type { ClaimQuoteRow } from '../../db/tables.js'
 import { type LobbyHeader, lobbyPhases, pvpGameAbi, type Quote } from '../../engine/index.js'
 import { decodeOrNot } from './askContracts.js'
@@ -28,12 +28,11 @@ async function askGame({ view, hub }: Asker, lobby: LobbyHeader, claimId: Hex): 
 async function askQuote(asker: Asker, lobby: LobbyHeader, claimId: Hex): Promise<Quote | undefined> {
   const { view, hub, access } = asker
   if (!access.readClaim) return askGame(asker, lobby, claimId)
-  try {
-    return await access.readClaim(callOn(view, hub), lobby.id, claimId)
-  } catch (error) {
-    if (error instanceof ViewRefused) return undefined
-    throw error
-  }
+  const read = await tryReading(view, hub, async (call) => {
+    const quote = await access.readClaim?.(call, lobby.id, claimId)
+    return quote && { recipient: getAddress(quote.recipient), amount: BigInt(quote.amount) }
+  })
+  return read.ok ? read.value : undefined
 }
 
 /** The claims that the game quotes among these ids. */

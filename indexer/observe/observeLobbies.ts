@@ -3,7 +3,7 @@ import pLimit from 'p-limit'
 import { type Address, type Hex, isHex } from 'viem'
 import { type View, viewAt } from '../../chain/callView.js'
 import type { Rpc } from '../../chain/createRpc.js'
-import { callOn, ownHub } from '../../chain/hubAccess.js'
+import { ownHub, tryReading } from '../../chain/hubAccess.js'
 import { bulkInsert, runStatements } from '../../db/bulkInsert.js'
 import type { Db } from '../../db/connect.js'
 import { fenced, type Lease } from '../../db/leases.js'
@@ -100,7 +100,9 @@ export async function observeLobbies(
   /** A state that is called for may be ahead of the read models. The event that changed it then asks again. */
   async function ask(view: View, lobby: (typeof lobbies)[number]): Promise<Answer | undefined> {
     if (!adapter?.lacks?.includes('gameState')) return askGame(view, lobby)
-    const { gameState } = await adapter.readLobby(callOn(view, hub), lobby.id)
+    const read = await tryReading(view, hub, async (call) => (await adapter.readLobby(call, lobby.id)).gameState)
+    if (!read.ok) return { ...nothingToWaitFor, problem: `The hub's adapter cannot read it: ${read.reason}` }
+    const gameState = read.value
     if (!isHex(gameState)) return { ...nothingToWaitFor, problem: "The hub's adapter reads no gameState." }
     const answer = await askGame(view, { ...lobby, gameState })
     return answer && { ...answer, calledState: gameState.toLowerCase() as Hex }

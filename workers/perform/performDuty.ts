@@ -1,8 +1,8 @@
-import { decodeErrorResult, type Hex } from 'viem'
+import { decodeErrorResult, type Hex, keccak256, stringToHex } from 'viem'
 import { viewAt } from '../../chain/callView.js'
 import { callOn } from '../../chain/hubAccess.js'
 import { type Call, isPending, isUnfunded, simulate, waitForReceipt } from '../../chain/transact.js'
-import { blsRandomnessAbi, bonesAbi, pvpHubAbi } from '../../engine/index.js'
+import { blsRandomnessAbi, bonesAbi, jackpotAbi, pvpHubAbi, rpsAbi } from '../../engine/index.js'
 import { describeError, printable } from '../../engine/printable.js'
 import type { Action, Duty } from '../duty.js'
 import { BroadcastUnanswered, type Sender } from './createSender.js'
@@ -23,7 +23,12 @@ export type Outcome = {
 
 export type Performer = CallMaker & { senders: readonly Sender[]; receiptTimeoutMs: number; signal: AbortSignal }
 
-const knownErrors = [...pvpHubAbi, ...blsRandomnessAbi, ...bonesAbi].filter((item) => item.type === 'error')
+/** An address to which nobody has the key. */
+const STRANGER = `0x${keccak256(stringToHex('potkeeper.stranger')).slice(-40)}` as const
+
+const knownErrors = [...pvpHubAbi, ...blsRandomnessAbi, ...bonesAbi, ...rpsAbi, ...jackpotAbi].filter(
+  (item) => item.type === 'error',
+)
 
 function explain({ data, message }: { data: Hex | undefined; message: string }): string {
   try {
@@ -55,7 +60,9 @@ async function chooseCall(
       refusals.add(call)
       continue
     }
-    const simulation = await simulate(rpc, sender.address, call)
+    // The keeper's key may be a lobby's opener or admin, whose right to cancel is not the keeper's to use.
+    const asStranger = action.kind === 'cancel' ? await simulate(rpc, STRANGER, call) : undefined
+    const simulation = asStranger?.ok === false ? asStranger : await simulate(rpc, sender.address, call)
     if (!simulation.ok) {
       const reason = explain(simulation)
       // Falling through here would cancel a match whose randomness is one block away.

@@ -7,13 +7,12 @@ import { type ChainTime, moveDuty } from './moveDuty.js'
 
 export const PROBES_PER_SECOND = 10
 
-/** The duty that asks the chain whether a lobby may be started or cancelled yet, if its game's policy wants that. */
+/** The duty that asks the chain whether a lobby may be started or cancelled yet, for a game whose policy wants that. */
 export function probeDuty({ lobby, requestId, policy }: IdleLobby, time: ChainTime): Duty[] {
   const { probe, probeSeconds, startDelaySeconds } = policy
   const settledAt = lobby.changedAt + BigInt(startDelaySeconds)
   const openings = { startAt: settledAt, ...(probe.includes('cancel') && { cancelAt: settledAt }) }
-  const all = actionsForOpenings({ lobby, openings, requestId, startDelaySeconds }, time.next)
-  const actions = all.filter(({ kind }) => kind !== 'start' || probe.includes('start'))
+  const actions = actionsForOpenings({ lobby, openings, requestId, startDelaySeconds }, time.next)
   if (!actions.some(({ kind }) => kind === 'start' || kind === 'cancel')) return []
   // Its id does not name the state, so that a stream of entries cannot raise the rate.
   return moveDuty(lobby, time, () => actions).map((duty) => ({ ...duty, id: `lobby-${lobby.id}-probe`, probeSeconds }))

@@ -24,7 +24,8 @@ export type IdleLobbyLoader = Policies & { db: Db; engines: readonly GameEngine[
 
 /** A match whose game has been asked, and names no deadline: only its cancel could free the pot. */
 const hasNoDeadline = sql<boolean>`phase in ('IN_PROGRESS', 'WAITING_PLAYER_ACTION') and pot > 0 and not pending
-  and not exists (select from waits where lobby_id = lobbies.id and least(due_at, forfeit_at) is not null)`
+  and not exists (
+    select from waits where lobby_id = lobbies.id and (due_at is not null or (actor is not null and forfeit_at is not null)))`
 
 export async function loadIdleLobbies(loader: IdleLobbyLoader): Promise<IdleLobby[]> {
   const rows = await loader.db

@@ -22,21 +22,23 @@ export function whyNoWayOn(idle: IdleLobby, now: bigint): string | undefined {
 
 /**
  * Lobbies whose due call keeps failing. Randomness that is another's to deliver is no failure, nor is a refusal before
- * the time that the engine names.
+ * the time that the engine names, or at a time that was only our guess.
  */
 async function findRefused(db: Db, moves: Plan['moves']): Promise<Stuck[]> {
-  const due = moves.filter(({ id }) => !id.endsWith('-ahead'))
+  const due = moves.filter(({ probeSeconds }) => probeSeconds === undefined)
   const { rows } = await sql<Stuck>`
     with failing as (
       select duties.* from unnest(${due.map(({ lobbyId }) => lobbyId)}::bigint[], ${due.map(({ jobId }) => jobId)}::text[])
         as move (lobby_id, job_id) join duties using (lobby_id)
-      where starts_with(id, job_id) and id not like '%-ahead' and reason <> ${NO_RANDOMNESS_KEY}
+      where starts_with(id, job_id) and reason is distinct from ${NO_RANDOMNESS_KEY}
+        and not (id like '%-early' and status = 'REFUSED')
       union all select duties.* from (${owedPayments}) as owed join duties using (id)
     )
     select distinct on (lobby_id) lobby_id, state_digest, 'REFUSED' as kind,
-      concat('The ', kind, coalesce(' for ' || player, ''), ' keeps failing: ', reason) as reason
+      concat('The ', kind, coalesce(' for ' || player, ''), ' keeps failing: ',
+        coalesce(reason, 'It is mined, and the log shows no change')) as reason
     from failing join lobbies on lobbies.id = lobby_id
-    where status <> 'DONE' and attempts >= ${TRIES_BEFORE_WARNING} and held > 0
+    where attempts >= ${TRIES_BEFORE_WARNING} and held > 0
     order by lobby_id, failing.id desc`.execute(db)
   return rows
 }

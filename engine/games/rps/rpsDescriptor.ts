@@ -2,7 +2,8 @@ import type { EngineDescriptor, Offering } from '../../game/descriptor.js'
 
 const twoSeats = {
   seatCounts: [2],
-  clocks: [10, 30, 60, 3600],
+  // A late move is refused, so a window must span several blocks of a slow chain.
+  clocks: [60, 300, 3600],
   timeoutPolicy: 'FORFEIT',
   undo: false,
   seatColours: [
