@@ -21,7 +21,6 @@ import {
   games,
   HOUR,
   keep,
-  keeper,
   keeperAddress,
   keeperKeys,
   phaseOf,
@@ -36,7 +35,6 @@ import {
   startClock,
   stopKeeper,
   TURN,
-  transactions,
   until,
   warnings,
 } from './keeper/rig.js'

@@ -4,7 +4,7 @@ import { privateKeyToAccount } from 'viem/accounts'
 import { afterAll, afterEach, beforeAll, expect } from 'vitest'
 import { devKey } from '../../devnet/devKeys.js'
 import { blsRandomnessAbi, decodeLivenessAction, lobbyPhases, pvpHubAbi } from '../../engine/index.js'
-import { mockArtifact, startTestChain } from '../support/chain.js'
+import { startTestChain } from '../support/chain.js'
 import { createTestDatabase } from '../support/database.js'
 import { caughtUp, startRoles } from '../support/roles.js'
 
