@@ -253,7 +253,7 @@ export type GameEdge = {
 /** Something that a hub does not log. */
 export type HubGap = {
   __typename?: 'HubGap';
-  /** `digest`, `gameState`, `lobbyKey`, `positionId` or `feeShares`. */
+  /** `digest`, `gameState`, `lobbyKey`, `positionId`, `recipients` or `feeShares`. */
   name: Scalars['String']['output'];
   /** What Potkeeper cannot do without it. The wording may change. */
   switchesOff: Scalars['String']['output'];
@@ -979,7 +979,7 @@ export type SettlementMode =
 /** The chain and hub that Potkeeper follows, and how current its answers are. */
 export type Status = {
   __typename?: 'Status';
-  /** The adapter that reads the hub, as `name+build`. Null for a Potkeeper hub. */
+  /** The adapter that reads the hub, as `name+build from block N`. Null for a Potkeeper hub. */
   adapter?: Maybe<Scalars['String']['output']>;
   /** The chain's id. */
   chainId: Scalars['ChainId']['output'];

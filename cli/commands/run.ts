@@ -39,5 +39,9 @@ export async function run(
       log.warn(`Refusing ${probe.label}: it serves chain ${probe.chainId}, not ${identity?.chainId}`)
     else if (probe.found !== 'hub') log.warn(`Refusing ${probe.label}: it has no hub at ${HUB_ADDRESS}`)
   }
+  for (const { name, engine, address, keeper } of config.games) {
+    if (engine || address || Object.keys(keeper).length === 0) continue
+    log.warn(`games.${name}.keeper is not used: give that game the \`address\` at which it was deployed`)
+  }
   await serve({ context, config, server, database, identity, roles })
 }
