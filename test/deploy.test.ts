@@ -124,8 +124,8 @@ describe('deploy', () => {
 
     for (const [wrong, message] of [
       [{ rps: raffle }, /^games.rps.contract: rps is a built-in game/],
-      [{ 'a\nHUB_ADDRESS=0': raffle }, /printable characters/],
-      [{ lost: { contract: 'Lost.sol' } }, /^games.lost.contract: \S+Lost.sol cannot be read/],
+      [{ 'a\nHUB_ADDRESS=0': raffle }, /games.a HUB_ADDRESS=0: must be named with up to 64 letters/],
+      [{ lost: { contract: 'Lost.sol' } }, /games.lost.contract: there is no file \S+Lost.sol/],
       [{ broken: { contract: 'Reverts.json' } }, /^The constructor of broken fails/],
     ]) {
       configure({ raffle, ...wrong })

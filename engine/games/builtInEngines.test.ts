@@ -18,8 +18,12 @@ describe.each(builtInEngines.map((engine) => [engine.descriptor.rulesId, engine]
     }
   })
 
-  it('has a clock short enough for bots, and no offering for a clock of its own', () => {
-    expect(Math.min(...choices.map(({ clockSeconds }) => clockSeconds))).toBeLessThanOrEqual(10)
+  it('offers no clock so short that a slow block alone would forfeit a player', () => {
+    const forfeiting = choices.filter(({ offering }) => offering.timeoutPolicy === 'FORFEIT')
+    expect(forfeiting.filter(({ clockSeconds }) => clockSeconds < 60)).toEqual([])
+  })
+
+  it('has no offering for a clock of its own', () => {
     expect(engine.offeringOf(engine.configure({ ...choices[0], clockSeconds: 77 }))).toBeUndefined()
   })
 })

@@ -10,7 +10,9 @@ import { caughtUp, startRoles } from '../support/roles.js'
 
 // One chain, database and indexer for a file of the keeper's tests. Importing it registers its hooks.
 
-export const redisUrl = process.env.TEST_REDIS_URL
+const { TEST_REDIS_URL, VITEST_POOL_ID } = process.env
+/** Every test chain has its hub at one address, and so one name for its queue: files that run side by side must not meet. */
+export const redisUrl = TEST_REDIS_URL && new URL(`/${VITEST_POOL_ID}`, TEST_REDIS_URL).href
 export const [HOUR, DAY] = [3600, 86_400]
 /** A turn of the clock game, and its forfeit: far enough apart that only `passTime` reaches either. */
 export const [TURN, FORFEIT] = [100, 1000]
