@@ -14,6 +14,12 @@ const node = createNode(readRecording(recordingPath), shape)
 const subscribers = new Set<WebSocket>()
 let calls: Record<string, number> = {}
 
+/** As from a real node, a notification has no transactions. */
+function announce(socket: WebSocket): void {
+  const params = { subscription: '0x1', result: { ...node.header(node.head), transactions: undefined } }
+  socket.send(JSON.stringify({ jsonrpc: '2.0', method: 'eth_subscription', params }))
+}
+
 /** Each call of a batch counts, as providers bill it. */
 async function respond(body: string, socket?: WebSocket): Promise<Buffer> {
   const parsed: Request | Request[] = JSON.parse(body)
@@ -21,6 +27,8 @@ async function respond(body: string, socket?: WebSocket): Promise<Buffer> {
     calls[request.method] = (calls[request.method] ?? 0) + 1
     if (!socket || request.method !== 'eth_subscribe') return node.answer(request)
     subscribers.add(socket)
+    // Ponder reads the newest blocks only once it hears of a head, and this chain stands still until it has.
+    setTimeout(() => announce(socket), 100)
     return [JSON.stringify({ jsonrpc: '2.0', id: request.id, result: '0x1' })]
   })
   const pieces = Array.isArray(parsed)
@@ -58,10 +66,8 @@ process.on('message', (order: Order) => {
     calls = {}
     node.head = shape.blocks
   } else if (order === 'mine') {
-    // As from a real node, a notification has no transactions.
-    const params = { subscription: '0x1', result: { ...node.header(++node.head), transactions: undefined } }
-    for (const socket of subscribers)
-      socket.send(JSON.stringify({ jsonrpc: '2.0', method: 'eth_subscription', params }))
+    node.head++
+    for (const socket of subscribers) announce(socket)
   }
   report()
 })
