@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import { DEFAULT_TIMEOUT_MS } from '../chain/createRpc.js'
 import { urlSecrets } from '../chain/urlSecrets.js'
+import { readTextFile } from '../devnet/readTextFile.js'
 import { describeError } from '../engine/printable.js'
 import { SetupError } from '../engine/setupError.js'
-import { type Environment, readTextFile } from './readEnvironment.js'
+import type { Environment } from './readEnvironment.js'
 import { address, integer, listOf, oneOf, secretKey, tidy, url } from './settingTypes.js'
 
 const blocks = integer(0, 2 ** 31 - 1).transform(BigInt)

@@ -36,8 +36,8 @@ describe('a Solidity file', () => {
     write('app/node_modules/@studio/marks/package.json', '{ "exports": {} }')
     write('app/node_modules/@studio/marks/All.sol', 'import "./Mark.sol";')
     write('app/node_modules/@studio/marks/Mark.sol', 'uint constant MARK = 0xabcdef;')
-    write('app/Shared.sol', 'import "@studio/marks/All.sol"; import "potkeeper-engine/contracts/Bps.sol";')
-    const source = `import "../Shared.sol"; import "potkeeper/contracts/Bps.sol"; ${game('Game', 'Bps.shareDown(MARK, Bps.WHOLE)')}`
+    write('app/Imports.sol', 'import "@studio/marks/All.sol"; import "potkeeper-engine/contracts/Bps.sol";')
+    const source = `import "../Imports.sol"; import "potkeeper/contracts/Bps.sol"; ${game('Game', 'Bps.shareDown(MARK, Bps.WHOLE)')}`
     expect(await loadBytecode(write('app/src/Game.sol', source))).toContain('abcdef')
   })
 

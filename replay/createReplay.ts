@@ -1,9 +1,9 @@
 import { sql } from 'kysely'
-import { LRUCache } from 'lru-cache'
 import type { Address } from 'viem'
 import type { HubIdentity } from '../db/bindDatabase.js'
 import { bulkInsert, runStatements } from '../db/bulkInsert.js'
 import type { Db } from '../db/connect.js'
+import { createMatchCache } from '../db/createMatchCache.js'
 import type { Change, LogReader } from '../db/followLog.js'
 import { type LobbySelection, lobbiesIn } from '../db/lobbySelection.js'
 import { lobbiesBegunEarlier } from '../db/readLog.js'
@@ -40,8 +40,6 @@ type Work = {
 
 /** Raise it with any change to what is checked: each database then replays its history by itself. */
 const CHECKS_VERSION = 1
-/** Lobbies and their contributions kept in memory, in all. One that is not is read from the log again. */
-const CACHED_RECORDS = 100_000
 
 const upsertReplays = bulkInsert<ReplayRow>(
   'replays',
@@ -78,11 +76,7 @@ const mustWait = (stage: KnownStage, entries: readonly LogEntry[]): boolean =>
 export function createReplay(options: ReplayOptions): LogReader {
   const { db, engines, onStored, onCured } = options
   // A match leaves the cache to be worked on, and returns only when that work is committed.
-  const cache = new LRUCache<bigint, Match>({
-    maxSize: CACHED_RECORDS,
-    // The largest lobbies are the dearest to read again, so none is too large to keep.
-    sizeCalculation: ({ header }) => Math.min(1 + header.contributionCount, CACHED_RECORDS / 4),
-  })
+  const cache = createMatchCache<Match>()
 
   async function replay({ stage, entries, begun, redone, newAfter }: Work): Promise<Change> {
     const batch = replayBatch(stage, entries.filter(isLobbyEntry), begun)

@@ -6,6 +6,7 @@ import {
   replayEvent,
   type Stage,
 } from '../engine/index.js'
+import { isLost } from '../engine/replay/isLost.js'
 
 /** How an event was checked. `isCompared`: an engine gave an answer to hold against the chain's. */
 export type Check = { lobbyId: bigint; build: string | null; isCompared: boolean }
@@ -20,16 +21,15 @@ export function replayBatch(
   entries: readonly LogEntry<LobbyEvent>[],
   matches = new Map<bigint, Match>(),
 ): Batch {
-  const stopsAtDivergence = stage.gaps?.includes('gameState')
   const checks = new Map<bigint, Check>()
   const divergences = entries.flatMap((entry) => {
     const { lobbyId } = entry.event
     const previous = matches.get(lobbyId)
-    const isLost = stopsAtDivergence && previous?.hasDiverged
+    const wasLost = isLost(previous, stage.gaps)
     const { match, divergences } = replayEvent(stage, previous, entry)
     matches.set(lobbyId, match)
     const build = stage.rulesOf(match.header.game)?.build ?? null
-    checks.set(entry.position, { lobbyId, build, isCompared: !!build && !isLost && !divergences.some(gaveNoAnswer) })
+    checks.set(entry.position, { lobbyId, build, isCompared: !!build && !wasLost && !divergences.some(gaveNoAnswer) })
     return divergences
   })
   return { matches, divergences, checks }

@@ -1,11 +1,11 @@
 import { encodeFunctionData, type Hex } from 'viem'
+import { solidityContext } from '../../engine/game/solidityContext.js'
 import {
   type ActionCommitted,
   pvpGameAbi as abi,
   decodeHubEvent,
   foldLobby,
   type LobbyHeader,
-  lobbyPhases,
   type RandomnessFulfilled,
 } from '../../engine/index.js'
 import type { Recording } from '../chain/recordMatches.js'
@@ -14,15 +14,7 @@ import type { Recording } from '../chain/recordMatches.js'
 export type HookCall = { data: Hex; timestamp: bigint; gameState: Hex }
 
 function encodeHookCall(lobby: LobbyHeader, event: ActionCommitted | RandomnessFulfilled): Hex {
-  const ctx = {
-    ...lobby,
-    lobbyId: lobby.id,
-    lobbyKey: lobby.key,
-    participantCount: BigInt(lobby.participantCount),
-    contributionCount: BigInt(lobby.contributionCount),
-    protocolFeeBps: lobby.feeBps,
-    phase: lobbyPhases.indexOf(lobby.phase),
-  }
+  const ctx = solidityContext(lobby)
   if (event.name === 'RandomnessFulfilled') {
     return encodeFunctionData({ abi, functionName: 'onRandomness', args: [ctx, event.randomness] })
   }

@@ -1,5 +1,6 @@
 import { zeroAddress, zeroHash } from 'viem'
 import { splitPot } from '../fee.js'
+import { entryTotals } from '../ledger/entryTotals.js'
 import { hubEventLayouts } from '../log/encodeHubEvent.js'
 import type { HubEvent, Stamp } from '../log/hubEvents.js'
 import { isLive } from '../phases.js'
@@ -28,15 +29,7 @@ function derive({ header, ledger, recipients }: Match, event: AdaptedEvent): Fie
   switch (event.name) {
     case 'Contributed': {
       const { participant, amount = 0n, positionId = zeroHash } = event
-      const { totalStake, contributionCount } = ledger.getParticipantContext(participant)
-      return {
-        contributionId: BigInt(header.contributionCount),
-        cumulativePot: pot + amount,
-        participantIndex: BigInt(ledger.participantIndex(participant) ?? header.participantCount),
-        participantStake: totalStake + amount,
-        participantContributions: BigInt(contributionCount + 1),
-        positionStake: ledger.getPositionStake(positionId) + amount,
-      }
+      return entryTotals(header, ledger, { participant, amount, positionId })
     }
     case 'ActionCommitted':
     case 'RandomnessFulfilled':

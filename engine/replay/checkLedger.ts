@@ -2,6 +2,7 @@ import { type Address, zeroAddress } from 'viem'
 import type { HubGap } from '../adapter/hubGaps.js'
 import { splitPot } from '../fee.js'
 import type { Ledger } from '../ledger/createLedger.js'
+import { entryTotals } from '../ledger/entryTotals.js'
 import type { LobbyHeader } from '../ledger/rows.js'
 import type { LobbyEvent } from '../log/hubEvents.js'
 import { compareFields, type Difference } from './difference.js'
@@ -18,16 +19,8 @@ export function checkLedger(before: Before, event: LobbyEvent, gaps: readonly Hu
     case 'LobbyOpened':
       return []
     case 'Contributed': {
-      const { participant, amount, positionId } = event
-      const { totalStake, contributionCount } = ledger.getParticipantContext(participant)
-      const expected = {
-        contributionId: BigInt(header.contributionCount),
-        cumulativePot: pot + amount,
-        participantIndex: BigInt(ledger.participantIndex(participant) ?? header.participantCount),
-        participantStake: totalStake + amount,
-        participantContributions: BigInt(contributionCount + 1),
-        positionStake: gaps.includes('positionId') ? event.positionStake : ledger.getPositionStake(positionId) + amount,
-      }
+      const expected = entryTotals(header, ledger, event)
+      if (gaps.includes('positionId')) expected.positionStake = event.positionStake
       return compareFields('LEDGER', expected, event)
     }
     case 'ActionCommitted':

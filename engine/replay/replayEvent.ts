@@ -8,6 +8,7 @@ import type { LobbyEvent, LogEntry } from '../log/hubEvents.js'
 import type { Rules } from './bindRules.js'
 import { checkHook } from './checkHook.js'
 import { checkLedger } from './checkLedger.js'
+import { isLost } from './isLost.js'
 
 /** All that the replay knows of a lobby. It comes from the log alone, and never from the read models. */
 export type Match = {
@@ -57,8 +58,7 @@ export function replayEvent(
   const before = previous ?? foldMatch(undefined, entry)
   const rules = rulesOf(before.header.game)
   const scope = { lobby: before.header, ledger: before.ledger, chainId, hub, blockNumber, timestamp: event.timestamp }
-  const isLost = before.hasDiverged && gaps.includes('gameState')
-  const checked = rules && !isLost ? checkHook(rules, gaps, scope, event) : undefined
+  const checked = rules && !isLost(before, gaps) ? checkHook(rules, gaps, scope, event) : undefined
   const differences = checkLedger(before, event, gaps).concat(checked?.differences ?? [])
 
   // The engine's own output stands in for what the hub does not log.

@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache'
 import type { Address } from 'viem'
 import type { Db } from '../../db/connect.js'
+import { createMatchCache } from '../../db/createMatchCache.js'
 import { lobbiesIn } from '../../db/lobbySelection.js'
 import { readGovernanceLog, readLobbyLogs } from '../../db/readLog.js'
 import { completeEvent } from '../../engine/adapter/completeEvent.js'
@@ -31,9 +31,6 @@ type Followed = Match & { requestedAt: number | undefined }
 
 type Found = { event: AdaptedEvent; log: ForeignLog; timestamp: bigint }
 
-/** Lobbies and their contributions kept in memory, in all. */
-const CACHED_RECORDS = 100_000
-
 function follow(match: Followed | undefined, entry: LogEntry<LobbyEvent>): Followed {
   const { event } = entry
   return {
@@ -54,10 +51,7 @@ function listedBy(event: { name: string }): string | undefined {
  */
 export function createTranslator(db: Db, hub: Address, adapter: HubAdapter): Translate {
   const gaps = gapsOf(adapter)
-  const cache = new LRUCache<bigint, Followed>({
-    maxSize: CACHED_RECORDS,
-    sizeCalculation: ({ header }) => Math.min(1 + header.contributionCount, CACHED_RECORDS / 4),
-  })
+  const cache = createMatchCache<Followed>()
   let listed: Set<string | undefined> | undefined
 
   /** No log is ever passed over: ingest waits at one that cannot be adapted, until the adapter is mended. */
@@ -71,8 +65,10 @@ export function createTranslator(db: Db, hub: Address, adapter: HubAdapter): Tra
   }
 
   function adapt({ header: { timestamp }, logs }: BlockBatch['blocks'][number]): Found[] {
+    const byTransaction = new Map<number, ForeignLog[]>(logs.map(({ transactionIndex }) => [transactionIndex, []]))
+    for (const log of logs) byTransaction.get(log.transactionIndex)?.push(log)
     return logs.flatMap((log) => {
-      const transaction = logs.filter(({ transactionIndex }) => transactionIndex === log.transactionIndex)
+      const transaction = byTransaction.get(log.transactionIndex) ?? []
       const events = blaming(log, () => adapter.toEvents(log, transaction).map(normaliseEvent))
       return events.map((event) => ({ event, log, timestamp }))
     })

@@ -3,23 +3,15 @@ import { type Address, decodeFunctionResult, encodeFunctionData, getAddress, typ
 import type { View } from '../../chain/callView.js'
 import { type HubAccess, tryReading } from '../../chain/hubAccess.js'
 import type { ClaimQuoteRow } from '../../db/tables.js'
-import { type LobbyHeader, lobbyPhases, pvpGameAbi, type Quote } from '../../engine/index.js'
+import { solidityContext } from '../../engine/game/solidityContext.js'
+import { type LobbyHeader, pvpGameAbi, type Quote } from '../../engine/index.js'
 import { decodeOrNot } from './askContracts.js'
 
 export type Asker = { view: View; hub: Address; access: HubAccess }
 
 /** For a hub that does not forward the hook. The game may read its caller's ledger, so the hub is the caller. */
 async function askGame({ view, hub }: Asker, lobby: LobbyHeader, claimId: Hex): Promise<Quote | undefined> {
-  const ctx = {
-    ...lobby,
-    lobbyId: lobby.id,
-    lobbyKey: lobby.key,
-    participantCount: BigInt(lobby.participantCount),
-    contributionCount: BigInt(lobby.contributionCount),
-    protocolFeeBps: lobby.feeBps,
-    phase: lobbyPhases.indexOf(lobby.phase),
-  }
-  const call = { abi: pvpGameAbi, functionName: 'getClaim', args: [ctx, claimId, '0x'] } as const
+  const call = { abi: pvpGameAbi, functionName: 'getClaim', args: [solidityContext(lobby), claimId, '0x'] } as const
   const result = await view(lobby.game, encodeFunctionData(call), hub)
   const quote = decodeOrNot(result, (data) => decodeFunctionResult({ ...call, data }))
   return quote?.valid ? quote : undefined

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { encodeFunctionData, getAddress, toHex } from 'viem'
 import { isExecutionFailure } from '../../chain/rpcErrors.js'
+import { solidityContext } from '../../engine/game/solidityContext.js'
 import {
   decodeHubEvent,
   emptyTail,
@@ -10,7 +11,6 @@ import {
   pvpHubAbi,
   splitPot,
 } from '../../engine/index.js'
-import { solidityContext } from '../../testing/contract/hookCodec.js'
 import { askEngine, isForwarded } from '../../testing/play/askEngine.js'
 import { cast } from '../../testing/play/cast.js'
 import { createRandom } from '../../testing/play/createRandom.js'

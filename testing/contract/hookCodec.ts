@@ -6,10 +6,10 @@ import {
   toFunctionSelector,
   zeroHash,
 } from 'viem'
+import { solidityContext } from '../../engine/game/solidityContext.js'
 import {
   accept,
   decodeLivenessStatus,
-  type LobbyContext,
   lobbyPhases,
   pvpGameAbi,
   pvpLivenessAbi,
@@ -24,16 +24,6 @@ import type { Call, Position } from '../play/position.js'
 const functions = Object.fromEntries(
   [...pvpGameAbi, ...pvpLivenessAbi].map((item) => [item.name, { ...item, selector: toFunctionSelector(item) }]),
 ) as Record<string, unknown> as Record<Call['hook'], AbiFunction & { selector: Hex }>
-
-/** A lobby as Solidity's `LobbyContext`. */
-export function solidityContext(lobby: LobbyContext): Record<string, unknown> {
-  const { opener, token, pot, step, config, gameState } = lobby
-  return {
-    ...{ lobbyId: lobby.id, lobbyKey: lobby.key, opener, token, pot },
-    ...{ participantCount: BigInt(lobby.participantCount), contributionCount: BigInt(lobby.contributionCount) },
-    ...{ protocolFeeBps: lobby.feeBps, step, phase: lobbyPhases.indexOf(lobby.phase), config, gameState },
-  }
-}
 
 function argumentsOf({ lobby, ledger }: Position, call: Call): unknown[] {
   const { hook, actor, data, stake = 0n, claimId = zeroHash, config = lobby.config } = call

@@ -1,4 +1,5 @@
 import { statSync, writeFileSync } from 'node:fs'
+import { readTextFile } from '../../../devnet/readTextFile.js'
 import { checkEngineFits } from '../../../engine/golden/checkEngineFits.js'
 import {
   findEngine,
@@ -11,7 +12,6 @@ import {
 import { describeError, printable } from '../../../engine/printable.js'
 import { SetupError } from '../../../engine/setupError.js'
 import { loadConfig } from '../../config/loadConfig.js'
-import { readTextFile } from '../../readEnvironment.js'
 
 /** The longest match, if it was saved as UTF-16. */
 const MAX_BYTES = 2 * MAX_GOLDEN_LENGTH + 2
