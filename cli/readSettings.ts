@@ -27,6 +27,8 @@ const schema = z.object({
   KEEPER_PRIVATE_KEY: listOf(secretKey).optional(),
   RANDOMNESS_KEY: secretKey.optional(),
   DEPLOYER_PRIVATE_KEY: secretKey.optional(),
+  ADMIN_TOKEN: z.string().optional(),
+  WEBHOOK_URL: url('http', 'https').optional(),
   HOST: z
     .string()
     .regex(/^[\w.:-]+$/, 'must be a host name or an IP address')
@@ -48,6 +50,8 @@ const secrets: readonly SettingName[] = [
   'KEEPER_PRIVATE_KEY',
   'RANDOMNESS_KEY',
   'DEPLOYER_PRIVATE_KEY',
+  'ADMIN_TOKEN',
+  'WEBHOOK_URL',
 ]
 
 const hints: Partial<Record<SettingName, string>> = {

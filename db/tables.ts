@@ -16,6 +16,7 @@ import type {
   Step,
   WaitKind,
 } from '../engine/index.js'
+import type { KeeperTables } from './keeperTables.js'
 
 // Names are camelCase here and snake_case in SQL, where migrations/ describes every column.
 // `bigint` and `numeric` columns are read as bigint, and `integer` columns as number.
@@ -107,20 +108,6 @@ export type DivergenceRow = Divergence
 /** Both are `null` while a divergence stands. */
 export type Cure = { resolvedAt: Generated<Date | null>; resolvedBy: Generated<string | null> }
 
-export type DutyRow = {
-  id: string
-  lobbyId: bigint
-  kind: string
-  status: 'DONE' | 'REFUSED' | 'FAILED'
-  attempts: number
-  reason: string | null
-  player: Address | null
-  transactionHash: Hex | null
-  gasUsed: bigint
-  retryAt: Date
-  updatedAt: Date
-}
-
 export type StuckKind = 'NO_WAY_ON' | 'REFUSED' | 'UNCLAIMABLE'
 
 export type StuckLobbyRow = {
@@ -134,7 +121,7 @@ export type StuckLobbyRow = {
 /** Kysely would take a JSON object for a description of the column. */
 type WithJson<Row, Key extends keyof Row> = Omit<Row, Key> & { [K in Key]: ColumnType<Row[K], string, string> }
 
-export type Tables = {
+export type Tables = KeeperTables & {
   chain: ChainTable
   cursors: CursorRow
   leases: LeaseRow
@@ -157,6 +144,5 @@ export type Tables = {
   claimQuotes: ClaimQuoteRow
   replays: ReplayRow
   replayDivergences: WithJson<DivergenceRow, 'engineValue' | 'chainValue' | 'diff'> & Cure
-  duties: DutyRow
   stuckLobbies: StuckLobbyRow
 }

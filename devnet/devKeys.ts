@@ -4,8 +4,3 @@ import { type Hex, keccak256, stringToHex } from 'viem'
 export function devKey(name: string): Hex {
   return keccak256(stringToHex(`potkeeper.dev.${name}`))
 }
-
-/** anvil's and Hardhat's id, and that of Ganache and `geth --dev`. */
-export function isLocalChain(chainId: number): boolean {
-  return chainId === 31337 || chainId === 1337
-}

@@ -16,6 +16,21 @@ export type Action =
   | { kind: 'payout'; player: Address }
   | { kind: 'refund'; player: Address }
 
+export type DutyKind = Action['kind']
+
+export const dutyKinds = [
+  'forfeit',
+  'skip',
+  'advance',
+  'start',
+  'cancel',
+  'deliver',
+  'rearm',
+  'claim',
+  'payout',
+  'refund',
+] as const satisfies readonly DutyKind[]
+
 /** Something that is due in a lobby. Of its actions, the first that the chain allows is sent, and no other. */
 export type Duty = {
   /** Names its record, and so its backoff. */

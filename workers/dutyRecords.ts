@@ -31,7 +31,7 @@ export async function recordOutcome(db: Db, duty: Duty, outcome: Outcome): Promi
   const keepsResult = earlier?.status === 'DONE' && status === 'REFUSED'
   await db
     .insertInto('duties')
-    .values({ id: duty.id, lobbyId: BigInt(duty.lobbyId), ...result, ...timing })
+    .values({ id: duty.id, lobbyId: BigInt(duty.lobbyId), ...result, ...timing } as never)
     .onConflict((conflict) => conflict.column('id').doUpdateSet(keepsResult ? timing : { ...result, ...timing }))
     .execute()
   return attempts
