@@ -62,6 +62,7 @@ services:
       REDIS_URL: redis://redis
       KEEPER_PRIVATE_KEY: ${KEEPER_PRIVATE_KEY:-}
       RANDOMNESS_KEY: ${RANDOMNESS_KEY:-}
+      WEBHOOK_URL: ${WEBHOOK_URL:-}
 
   api:
     <<: *role

@@ -8,7 +8,7 @@ import { EndpointFault, RpcError } from './rpcErrors.js'
 const MAX_RETRY_AFTER_MS = 60_000
 
 /** `Retry-After` is seconds or a date. */
-function retryAfterMs(header: string | undefined): number {
+export function retryAfterMs(header: string | undefined): number {
   const ms = Number(header) * 1000 || Date.parse(header ?? '') - Date.now() || 0
   return Math.min(Math.max(ms, 0), MAX_RETRY_AFTER_MS)
 }

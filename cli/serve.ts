@@ -9,12 +9,13 @@ import { createListener } from '../db/notifications.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
 import { runTogether, type Task } from '../db/runTogether.js'
 import type { Config } from './config/loadConfig.js'
-import { createMetrics } from './createMetrics.js'
+import { createMetrics, type Metrics } from './metrics/createMetrics.js'
 import type { Database } from './openDatabase.js'
 import type { Role } from './roleNames.js'
 import { backgroundRoles } from './roles.js'
 import type { Context } from './runCommand.js'
 import { type Route, type Server, sendJson } from './startServer.js'
+import { webhookTask } from './webhookTask.js'
 
 export type Service = {
   context: Context
@@ -42,14 +43,18 @@ async function awaitBinding(db: Db, signal: AbortSignal): Promise<HubIdentity> {
   }
 }
 
-async function apiRoutes({ context: { log }, database: { db }, config }: Service): Promise<Record<string, Route>> {
+async function apiRoutes(
+  { context, database: { db }, config }: Service,
+  { api }: Metrics,
+): Promise<Record<string, Route>> {
   const { createApi } = await import('../api/createApi.js')
   const { engines, media } = config
-  return {
+  const log = api.countErrors(context.log)
+  return api.measure({
     '/graphql': createApi({ db, log, engines, media }),
     '/media/*': createMediaRoute(createCatalogue(engines, media).images),
     '/': (_, response) => response.writeHead(302, { location: '/graphql' }).end(),
-  }
+  })
 }
 
 /** Migrates the database, mounts the routes and runs the roles, until the command is told to stop. */
@@ -69,11 +74,16 @@ export async function serve(service: Service): Promise<void> {
     const reason = await whyNotReady(db)
     sendJson(response, reason ? 503 : 200, reason ? { ready: false, reason } : { ready: true })
   }
-  server.mount({ '/ready': ready, '/metrics': metrics.route, ...(roles.includes('api') && (await apiRoutes(service))) })
+  server.mount({
+    '/ready': ready,
+    '/metrics': metrics.route,
+    ...(roles.includes('api') && (await apiRoutes(service, metrics))),
+  })
   log.info({ url: server.url, roles }, `Running ${roles.join(', ')} at ${server.url}`)
 
   const identity = service.identity ?? (await awaitBinding(db, signal))
-  const tasks = backgroundRoles({ context, config, database, listener, metrics }, identity, roles)
+  const wiring = { context, config, database, listener, metrics }
+  const tasks = [...backgroundRoles(wiring, identity, roles), ...webhookTask(wiring, identity)]
   await runTogether(signal, [
     ...tasks,
     async (signal) => {

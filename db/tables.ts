@@ -17,6 +17,7 @@ import type {
   WaitKind,
 } from '../engine/index.js'
 import type { KeeperTables } from './keeperTables.js'
+import type { NoticeTables } from './noticeTables.js'
 
 // Names are camelCase here and snake_case in SQL, where migrations/ describes every column.
 // `bigint` and `numeric` columns are read as bigint, and `integer` columns as number.
@@ -121,7 +122,9 @@ export type StuckLobbyRow = {
 /** Kysely would take a JSON object for a description of the column. */
 type WithJson<Row, Key extends keyof Row> = Omit<Row, Key> & { [K in Key]: ColumnType<Row[K], string, string> }
 
-export type Tables = KeeperTables & {
+type RecordTables = KeeperTables & NoticeTables
+
+export type Tables = RecordTables & {
   chain: ChainTable
   cursors: CursorRow
   leases: LeaseRow

@@ -1,7 +1,8 @@
 import { showProgress } from '../../db/showProgress.js'
-import { printable } from '../../engine/printable.js'
+import { describeError, printable } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
 import { type AuditReport, audit as runAudit } from '../../replay/audit/audit.js'
+import { recordAudit } from '../../replay/audit/recordAudit.js'
 import { loadConfig } from '../config/loadConfig.js'
 import { findInstallation } from '../findInstallation.js'
 import { printJson } from '../printReport.js'
@@ -46,6 +47,10 @@ export async function audit(given: Context, { json }: { json?: boolean }): Promi
     hub: identity.hub,
     onProgress: showProgress(context.log, 'Auditing', 'lobbies'),
   })
+  // An analyst's role may not write, and a database may lack the table. Their audit is as good as any.
+  await recordAudit(database.db, report).catch((error) =>
+    context.log.warn(`The metrics and the webhook will not know of this audit: ${describeError(error)}`),
+  )
   if (json) printJson({ ok: report.findingCount === 0, ...report })
   else print(report)
   if (report.findingCount === 0) return

@@ -22,3 +22,6 @@ export function checkBalances(rpc: Rpc, hub: Address, { owed, blockHash }: Check
 
 /** Whether the hub cannot be shown to hold what it owes in this token. */
 export const isShort = ({ surplus, toPlayers, fees }: Balance): boolean => (surplus ?? -(toPlayers + fees)) < 0n
+
+export const describeShortfall = ({ token, balance, toPlayers, fees }: Balance): string =>
+  `The hub holds ${balance ?? 'an unknown amount'} of ${token}, and owes ${toPlayers + fees}.`

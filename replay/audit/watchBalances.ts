@@ -5,8 +5,9 @@ import type { Rpc } from '../../chain/createRpc.js'
 import type { Db } from '../../db/connect.js'
 import { readSyncStatus } from '../../db/readSyncStatus.js'
 import { runLoop } from '../../db/runLoop.js'
-import { type Balance, checkBalances, isShort } from './checkBalances.js'
+import { type Balance, checkBalances, describeShortfall, isShort } from './checkBalances.js'
 import { readCheckpoint } from './readCheckpoint.js'
+import { recordShortfalls } from './recordShortfalls.js'
 
 export type BalanceWatch = {
   db: Db
@@ -30,12 +31,11 @@ export function watchBalances({ db, rpc, hub, onChecked, log }: BalanceWatch, si
       const balances = await checkBalances(rpc, hub, checkpoint)
       onChecked(balances)
       const short = balances.filter(isShort)
-      for (const { token, balance, toPlayers, fees } of short.filter(({ token }) => !wasShort.has(token))) {
-        log.error(
-          `The hub holds ${balance ?? 'an unknown amount'} of ${token}, and owes ${toPlayers + fees}. Run \`potkeeper audit\`.`,
-        )
+      for (const balance of short.filter(({ token }) => !wasShort.has(token))) {
+        log.error(`${describeShortfall(balance)} Run \`potkeeper audit\`.`)
       }
       wasShort = new Set(short.map(({ token }) => token))
+      await recordShortfalls(db, short)
     }
     await sleep(checkpoint ? CHECK_EVERY_MS : WHILE_BEHIND_MS, undefined, { signal })
     return true
