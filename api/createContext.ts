@@ -1,9 +1,12 @@
 import DataLoader from 'dataloader'
 import type { Address } from 'viem'
 import type { Db } from '../db/connect.js'
+import { readKeeperStatus } from '../db/readKeeperStatus.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
 import type { Catalogue } from './createCatalogue.js'
 import { createEngineAsker } from './engines/createEngineAsker.js'
+import { dutyAttempts } from './lists/dutyAttempts.js'
+import { lobbyDuties } from './lists/listDuties.js'
 import * as lists from './lists/lobbyLists.js'
 import { loadAllowedGames } from './loaders/loadAllowedGames.js'
 import { loadListed } from './loaders/loadListed.js'
@@ -13,7 +16,7 @@ import { loadReplays } from './loaders/loadReplays.js'
 import { loadSettlements } from './loaders/loadSettlements.js'
 import { loadStuck } from './loaders/loadStuck.js'
 import { once } from './once.js'
-import { createLobbyPager } from './paging/createLobbyPager.js'
+import { createLobbyPager, createPager } from './paging/createPager.js'
 
 export type Context = ReturnType<typeof createContext>
 
@@ -25,6 +28,7 @@ export function createContext(db: Db, catalogue: Catalogue) {
     askEngine: createEngineAsker(db),
     allowedGames: once(() => loadAllowedGames(db)),
     syncStatus: once(() => readSyncStatus(db)),
+    keeperStatus: once(() => readKeeperStatus(db)),
     loaders: {
       lobby: new DataLoader((ids: readonly bigint[]) => loadLobbies(db, ids)),
       settlement: new DataLoader((ids: readonly bigint[]) => loadSettlements(db, ids)),
@@ -42,6 +46,8 @@ export function createContext(db: Db, catalogue: Catalogue) {
       claims: createLobbyPager(db, lists.claims),
       refunds: createLobbyPager(db, lists.refunds),
       claimQuotes: createLobbyPager(db, lists.claimQuotes),
+      duties: createLobbyPager(db, lobbyDuties),
+      attempts: createPager(db, dutyAttempts, { name: 'duty', column: 'dutyNumber' }),
     },
   }
 }

@@ -18,6 +18,7 @@ export type KeyStatus = {
 export type KeeperStatus = {
   /** Whether some process has planned duties, or held still, in the last half minute. */
   isRunning: boolean
+  seenAt: Date
   /** Why it plans nothing at present. */
   holding: string | null
   /** The keys that a worker held in the last ten minutes before the keeper's last sign of life. */
@@ -34,7 +35,8 @@ export type KeeperStatus = {
 
 /** A key that no worker has held for this long is taken to have been retired. */
 export const KEY_RETIRED_SECONDS = 600
-const SILENT_SECONDS = 30
+/** What has not been written for this long is no longer being kept up. */
+export const SILENT_SECONDS = 30
 const HOUR = 3600
 
 /** The rows of `gas_spend` that count against the day's budget. */
@@ -42,9 +44,11 @@ export const inLastDay = sql<boolean>`hour > now() - interval '24 hours'`
 
 /** What the workers have written about themselves. `undefined` if no keeper has used this database. */
 export async function readKeeperStatus(db: Db): Promise<KeeperStatus | undefined> {
-  type Row = Pick<KeeperStatus, 'isRunning' | 'holding' | 'dayBudget' | 'daySpend'> & { seconds: number | null }
+  type Row = Pick<KeeperStatus, 'isRunning' | 'seenAt' | 'holding' | 'dayBudget' | 'daySpend'> & {
+    seconds: number | null
+  }
   const { rows } = await sql<Row>`
-    select seen_at > now() - make_interval(secs => ${SILENT_SECONDS}) as is_running, holding, day_budget,
+    select seen_at > now() - make_interval(secs => ${SILENT_SECONDS}) as is_running, seen_at, holding, day_budget,
       (select coalesce(sum(cost), 0) from gas_spend where ${inLastDay}) as day_spend,
       (select least(extract(epoch from now() - min(hour)), ${24 * HOUR})::int from gas_spend) as seconds
     from keeper`.execute(db)

@@ -84,6 +84,15 @@ create unique index duties_number on duties (number);
 create index duties_ready on duties (lane, retry_at) where closed_at is null and retry_at is not null;
 create index duties_open on duties (lobby_id) where closed_at is null;
 create index duties_status on duties (status, number);
+-- The API is public, so each of its filters reads a page without a scan of the whole record.
+drop index duties_lobby;
+create index duties_lobby on duties (lobby_id, number);
+create index duties_kind on duties (kind, number);
+create index duties_status_kind on duties (status, kind, number);
+create statistics duties_pairs (mcv) on status, kind from duties;
+create index duties_open_number on duties (number) where closed_at is null;
+create index duties_open_status on duties (status, number) where closed_at is null;
+create index duties_failed on duties (closed_at) where status = 'FAILED';
 comment on table duties is 'Each duty that has fallen due, with its last result.';
 comment on column duties.kind is 'The call that was last tried, or is to be tried first, such as `forfeit` or `refund`.';
 comment on column duties.status is 'DUE; SENT; DONE; REFUSED by the simulation, at no cost; FAILED; LEFT by policy, or to someone else; OVER_BUDGET; or MOOT, if it stopped being due untried.';

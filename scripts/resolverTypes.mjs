@@ -17,6 +17,9 @@ const rows = {
   ClaimQuote: [tables, 'ClaimQuoteRow'],
   Refund: [engine, 'Refund'],
   ReplayDivergence: ['../lists/listDivergences.js', 'ListedDivergence'],
+  Duty: ['../lists/listDuties.js', 'ListedDuty'],
+  DutyAttempt: ['../lists/dutyAttempts.js', 'ListedAttempt'],
+  StuckTotal: ['../../db/readStuck.js', 'StuckTotal'],
 }
 
 /** The same for the other types whose resolvers are given something else than the type itself. */
@@ -27,6 +30,9 @@ const sources = {
   Media: ['../media/publishMedia.js', 'PublishedMedia'],
   Image: ['../media/publishMedia.js', 'PublishedImage'],
   Manual: ['../media/publishMedia.js', 'PublishedManual'],
+  Keeper: ['../../db/readKeeperStatus.js', 'KeeperStatus'],
+  KeeperKey: ['../../db/readKeeperStatus.js', 'KeyStatus'],
+  KeeperQueue: ['../../db/keeperTables.js', 'KeeperQueueRow'],
 }
 
 const config = {

@@ -6,11 +6,16 @@ import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } f
 import type { LobbySettlement } from '../resolvers/lobbyResolvers.js';
 import type { GameEngine as EngineSource, Offering as OfferingSource, SeatColour as SeatColourSource, LobbyHeader as LobbySource, Participant as ParticipantSource, Contribution as ContributionSource, Step as StepSource, Claim as ClaimSource, Refund as RefundSource } from '../../engine/index.js';
 import type { PublishedMedia as MediaSource, PublishedImage as ImageSource, PublishedManual as ManualSource } from '../media/publishMedia.js';
+import type { KeeperStatus as KeeperSource, KeyStatus as KeeperKeySource } from '../../db/readKeeperStatus.js';
+import type { KeeperQueueRow as KeeperQueueSource } from '../../db/keeperTables.js';
 import type { Connection } from '../paging/createConnection.js';
 import type { Listed as GameSource, Listed as TokenSource } from '../lists/listListed.js';
 import type { AnsweredRequest as RandomnessRequestSource } from '../lists/lobbyLists.js';
 import type { ClaimQuoteRow as ClaimQuoteSource } from '../../db/tables.js';
 import type { ListedDivergence as ReplayDivergenceSource } from '../lists/listDivergences.js';
+import type { ListedDuty as DutySource } from '../lists/listDuties.js';
+import type { ListedAttempt as DutyAttemptSource } from '../lists/dutyAttempts.js';
+import type { StuckTotal as StuckTotalSource } from '../../db/readStuck.js';
 import type { Context } from '../createContext.js';
 export type Maybe<T> = T | null;
 export type InputMaybe<T> = Maybe<T>;
@@ -179,6 +184,172 @@ export type DivergenceKind =
   /** The game's state. */
   | 'STATE';
 
+/** Something that fell due for the keeper, and what came of it. Times are in Unix seconds by the database's clock. */
+export type Duty = {
+  __typename?: 'Duty';
+  /** What is at stake: the pot for a move, and the sum for a payment. Null in the records of a release that did not say. */
+  amount?: Maybe<Scalars['BigInt']['output']>;
+  /** Its tries, in order. Those that sent nothing and ended alike count as one. */
+  attempts: DutyAttemptConnection;
+  /** When it was found to be no longer due. Null while it is open. */
+  closedAt?: Maybe<Scalars['BigInt']['output']>;
+  /** What that gas cost, in wei, with a rollup's L1 data fee. */
+  gasCost: Scalars['BigInt']['output'];
+  /** The gas of all its transactions: of a batch, its share. */
+  gasUsed: Scalars['BigInt']['output'];
+  /** Its id, as the queue's jobs name it. Treat it as opaque. */
+  id: Scalars['String']['output'];
+  /** Whether it is still due. */
+  isOpen: Scalars['Boolean']['output'];
+  /** The call that was last tried, or is to be tried first, as the policy names it: `forfeit` or `refund`, for example. */
+  kind: Scalars['String']['output'];
+  /** What sort of work it is. */
+  lane: DutyLane;
+  /** Its lobby. Null if a reorg has removed it. */
+  lobby?: Maybe<Lobby>;
+  /** Its lobby's id. */
+  lobbyId: Scalars['BigInt']['output'];
+  /** When it fell due. */
+  openedAt: Scalars['BigInt']['output'];
+  /** Whom it skips, forfeits or pays. */
+  player?: Maybe<Scalars['Address']['output']>;
+  /** Why it was refused, failed or was left. The wording may change. */
+  reason?: Maybe<Scalars['String']['output']>;
+  /** When it may be tried again. Null unless it is open and waits for a try. */
+  retryAt?: Maybe<Scalars['BigInt']['output']>;
+  /** Its last result. */
+  status: DutyStatus;
+  /** The token of `amount`. */
+  token?: Maybe<Token>;
+  /** Its last transaction. Null if none was sent. */
+  transactionHash?: Maybe<Scalars['Bytes']['output']>;
+  /** When its status was last written. */
+  updatedAt: Scalars['BigInt']['output'];
+  /** Why it fell due, in a sentence. Null in the records of a release that did not say. The wording may change. */
+  why?: Maybe<Scalars['String']['output']>;
+};
+
+
+/** Something that fell due for the keeper, and what came of it. Times are in Unix seconds by the database's clock. */
+export type DutyAttemptsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** One try of a duty. */
+export type DutyAttempt = {
+  __typename?: 'DutyAttempt';
+  /** When the last of them was made, in Unix seconds by the database's clock. */
+  attemptedAt: Scalars['BigInt']['output'];
+  /** Its share of the cost, in wei. While it is `SENT`, what is set aside for it. */
+  gasCost: Scalars['BigInt']['output'];
+  /** Its share of that transaction's gas. */
+  gasUsed: Scalars['BigInt']['output'];
+  /** The call that was tried. */
+  kind: Scalars['String']['output'];
+  /** Why, unless it is `SENT` or `DONE`. The wording may change. */
+  reason?: Maybe<Scalars['String']['output']>;
+  /** How many tries ended so. */
+  repeats: Scalars['Int']['output'];
+  /** How it ended. `SENT`: not yet. */
+  status: DutyStatus;
+  /** The transaction that was mined or, until then, the first that was signed. Null if none was sent. */
+  transactionHash?: Maybe<Scalars['Bytes']['output']>;
+};
+
+/** A page of attempts. */
+export type DutyAttemptConnection = {
+  __typename?: 'DutyAttemptConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<DutyAttemptEdge>;
+  /** The page's items. */
+  nodes: Array<DutyAttempt>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of attempts. */
+export type DutyAttemptEdge = {
+  __typename?: 'DutyAttemptEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: DutyAttempt;
+};
+
+/** A page of duties. */
+export type DutyConnection = {
+  __typename?: 'DutyConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<DutyEdge>;
+  /** The page's items. */
+  nodes: Array<Duty>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. For `Query.duties`, the count stops at 100,000. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** How many duties have one status. */
+export type DutyCount = {
+  __typename?: 'DutyCount';
+  /** How many. */
+  count: Scalars['Int']['output'];
+  /** The status. */
+  status: DutyStatus;
+};
+
+/** One item of a page of duties. */
+export type DutyEdge = {
+  __typename?: 'DutyEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: Duty;
+};
+
+/** Conditions on duties. One that is null or left out matches all. */
+export type DutyFilter = {
+  /** It is still due, or it is not. */
+  isOpen?: InputMaybe<Scalars['Boolean']['input']>;
+  /** It is of this kind, in any letter case. */
+  kind?: InputMaybe<Scalars['String']['input']>;
+  /** It is of this lobby. */
+  lobbyId?: InputMaybe<Scalars['BigInt']['input']>;
+  /** It has this status. */
+  status?: InputMaybe<DutyStatus>;
+};
+
+/** A sort of duty. */
+export type DutyLane =
+  /** It moves a live lobby on. */
+  | 'MOVE'
+  /** It pays a player. */
+  | 'PAYMENT'
+  /** The same, on the chance that the chain allows it. */
+  | 'PROBE';
+
+/** What has come of a duty. */
+export type DutyStatus =
+  /** The keeper's call succeeded. */
+  | 'DONE'
+  /** It waits for a worker. */
+  | 'DUE'
+  /** Its call could not be sent, or failed on chain. */
+  | 'FAILED'
+  /** The policy leaves it undone, or it is someone else's to do. */
+  | 'LEFT'
+  /** It stopped being due before it was tried. */
+  | 'MOOT'
+  /** It would pass a gas budget. */
+  | 'OVER_BUDGET'
+  /** The simulation showed that its call would fail, so nothing was spent. */
+  | 'REFUSED'
+  /** Its transaction is not mined yet. */
+  | 'SENT';
+
 /** One version of a game's rules in TypeScript, and what a lobby browser shows of it. */
 export type Engine = {
   __typename?: 'Engine';
@@ -283,6 +454,77 @@ export type ImageBlock = {
   image: Image;
 };
 
+/** The keeper, over all its processes. Gas money is in wei, and times are in Unix seconds by the database's clock. */
+export type Keeper = {
+  __typename?: 'Keeper';
+  /** What all its keys may spend in 24 hours. */
+  dayBudget: Scalars['BigInt']['output'];
+  /** What they have spent in the last 24 hours, to the hour, with what is set aside for pending transactions. */
+  daySpend: Scalars['BigInt']['output'];
+  /**
+   * The duties that need a look, newest first: those that are still due and were refused or failed, and those that ended
+   * as failed in the last 24 hours. A probe that is refused is no failure.
+   */
+  failures: DutyConnection;
+  /** Why it plans nothing at present, if so. The wording may change. */
+  holding?: Maybe<Scalars['String']['output']>;
+  /** The keys that it held in the ten minutes before `seenAt`, by address. */
+  keys: Array<KeeperKey>;
+  /** How many duties are still due, for each status that has any. */
+  openDuties: Array<DutyCount>;
+  /** Its queues, by name. */
+  queues: Array<KeeperQueue>;
+  /** Whether it has given a sign of life in the last 30 seconds. If not, its other fields are as it left them. */
+  running: Scalars['Boolean']['output'];
+  /** How long the keys' balances last at that rate, in seconds. Null if nothing was spent. */
+  runwaySeconds?: Maybe<Scalars['BigInt']['output']>;
+  /** Its last sign of life. */
+  seenAt: Scalars['BigInt']['output'];
+};
+
+
+/** The keeper, over all its processes. Gas money is in wei, and times are in Unix seconds by the database's clock. */
+export type KeeperFailuresArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** An account that the keeper sends from. */
+export type KeeperKey = {
+  __typename?: 'KeeperKey';
+  /** Its address. */
+  address: Scalars['Address']['output'];
+  /** Its gas money at `checkedAt`, in wei. */
+  balance: Scalars['BigInt']['output'];
+  /** When its balance was read. */
+  checkedAt: Scalars['BigInt']['output'];
+  /** Whether that is less than the policy's `lowBalance`. */
+  low: Scalars['Boolean']['output'];
+  /** The age of the oldest of them, in seconds. Null if there is none. */
+  oldestPendingSeconds?: Maybe<Scalars['Int']['output']>;
+  /** How many of its transactions are not mined yet. */
+  pendingTransactions: Scalars['Int']['output'];
+  /** When it was last found to have sent a transaction that the keeper has no record of. Null if never. */
+  usedElsewhereAt?: Maybe<Scalars['BigInt']['output']>;
+};
+
+/** One of the keeper's queues, as last counted. A job holds up to 100 duties. */
+export type KeeperQueue = {
+  __typename?: 'KeeperQueue';
+  /** Jobs that a worker is running. */
+  active: Scalars['Int']['output'];
+  /** When it was counted. This falls behind `Keeper.seenAt` while the queue cannot be reached. */
+  countedAt: Scalars['BigInt']['output'];
+  /** Jobs that are kept because a duty in them was refused or failed. */
+  failed: Scalars['Int']['output'];
+  /** `moves` or `payments`. */
+  name: Scalars['String']['output'];
+  /** Whether an operator has paused it. */
+  paused: Scalars['Boolean']['output'];
+  /** Jobs that no worker has taken. */
+  waiting: Scalars['Int']['output'];
+};
+
 /** A move that may be played. */
 export type LegalMove = {
   __typename?: 'LegalMove';
@@ -341,6 +583,8 @@ export type Lobby = {
   decodedConfig?: Maybe<Scalars['JSON']['output']>;
   /** Its `gameState`, decoded. */
   decodedState?: Maybe<Scalars['JSON']['output']>;
+  /** What has fallen due for the keeper, in order. */
+  duties: DutyConnection;
   /** The least that an entry must stake. */
   entryStake?: Maybe<Scalars['BigInt']['output']>;
   /** Its fee rate in basis points, fixed when it opened. */
@@ -443,6 +687,18 @@ export type LobbyClaimsArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  */
 export type LobbyContributionsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
+export type LobbyDutiesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
 };
@@ -725,8 +981,12 @@ export type Query = {
   __typename?: 'Query';
   /** The engines that this server has, by rules id and then version. */
   catalogue: Array<Engine>;
+  /** The keeper's duties, newest first. */
+  duties: DutyConnection;
   /** Every game that the hub has listed or delisted, in order of first listing. */
   games: GameConnection;
+  /** What the keeper says of itself. Null until one has run on this database. */
+  keeper?: Maybe<Keeper>;
   /** The lobbies, by id. */
   lobbies: LobbyConnection;
   /** One lobby. Null if no lobby with this id has been indexed. */
@@ -735,8 +995,18 @@ export type Query = {
   replayDivergences: ReplayDivergenceConnection;
   /** How far the indexer has come. Null until this database first follows a hub. */
   status?: Maybe<Status>;
+  /** What the stuck lobbies hold in each token, by its address. `lobbies(where: { stuck: true })` lists them. */
+  stuckTotals: StuckTotalConnection;
   /** Every token that the hub has listed or delisted, in order of first listing. */
   tokens: TokenConnection;
+};
+
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryDutiesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  where?: InputMaybe<DutyFilter>;
 };
 
 
@@ -767,6 +1037,13 @@ export type QueryReplayDivergencesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
   where?: InputMaybe<ReplayDivergenceFilter>;
+};
+
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryStuckTotalsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
@@ -1082,6 +1359,39 @@ export type StuckKind =
   /** No claim is known for the winnings that it holds. */
   | 'UNCLAIMABLE';
 
+/** What the stuck lobbies hold in one token. */
+export type StuckTotal = {
+  __typename?: 'StuckTotal';
+  /** The sum of their `held`. */
+  held: Scalars['BigInt']['output'];
+  /** How many lobbies. */
+  lobbyCount: Scalars['Int']['output'];
+  /** The token. */
+  token: Token;
+};
+
+/** A page of stuck totals. */
+export type StuckTotalConnection = {
+  __typename?: 'StuckTotalConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<StuckTotalEdge>;
+  /** The page's items. */
+  nodes: Array<StuckTotal>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of stuck totals. */
+export type StuckTotalEdge = {
+  __typename?: 'StuckTotalEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: StuckTotal;
+};
+
 /** A table. */
 export type TableBlock = {
   __typename?: 'TableBlock';
@@ -1269,6 +1579,16 @@ export type ResolversTypes = {
   ContributionConnection: ResolverTypeWrapper<Connection<ContributionSource>>;
   ContributionEdge: ResolverTypeWrapper<Omit<ContributionEdge, 'node'> & { node: ResolversTypes['Contribution'] }>;
   DivergenceKind: DivergenceKind;
+  Duty: ResolverTypeWrapper<DutySource>;
+  DutyAttempt: ResolverTypeWrapper<DutyAttemptSource>;
+  DutyAttemptConnection: ResolverTypeWrapper<Connection<DutyAttemptSource>>;
+  DutyAttemptEdge: ResolverTypeWrapper<Omit<DutyAttemptEdge, 'node'> & { node: ResolversTypes['DutyAttempt'] }>;
+  DutyConnection: ResolverTypeWrapper<Connection<DutySource>>;
+  DutyCount: ResolverTypeWrapper<DutyCount>;
+  DutyEdge: ResolverTypeWrapper<Omit<DutyEdge, 'node'> & { node: ResolversTypes['Duty'] }>;
+  DutyFilter: DutyFilter;
+  DutyLane: DutyLane;
+  DutyStatus: DutyStatus;
   Engine: ResolverTypeWrapper<EngineSource>;
   Game: ResolverTypeWrapper<GameSource>;
   GameConnection: ResolverTypeWrapper<Connection<GameSource>>;
@@ -1278,6 +1598,9 @@ export type ResolversTypes = {
   ImageBlock: ResolverTypeWrapper<Omit<ImageBlock, 'image'> & { image: ResolversTypes['Image'] }>;
   Int: ResolverTypeWrapper<Scalars['Int']['output']>;
   JSON: ResolverTypeWrapper<Scalars['JSON']['output']>;
+  Keeper: ResolverTypeWrapper<KeeperSource>;
+  KeeperKey: ResolverTypeWrapper<KeeperKeySource>;
+  KeeperQueue: ResolverTypeWrapper<KeeperQueueSource>;
   LegalMove: ResolverTypeWrapper<LegalMove>;
   ListBlock: ResolverTypeWrapper<ListBlock>;
   LivenessAction: LivenessAction;
@@ -1322,6 +1645,9 @@ export type ResolversTypes = {
   String: ResolverTypeWrapper<Scalars['String']['output']>;
   Stuck: ResolverTypeWrapper<Stuck>;
   StuckKind: StuckKind;
+  StuckTotal: ResolverTypeWrapper<StuckTotalSource>;
+  StuckTotalConnection: ResolverTypeWrapper<Connection<StuckTotalSource>>;
+  StuckTotalEdge: ResolverTypeWrapper<Omit<StuckTotalEdge, 'node'> & { node: ResolversTypes['StuckTotal'] }>;
   TableBlock: ResolverTypeWrapper<TableBlock>;
   TextBlock: ResolverTypeWrapper<TextBlock>;
   TimeoutPolicy: TimeoutPolicy;
@@ -1349,6 +1675,14 @@ export type ResolversParentTypes = {
   Contribution: ContributionSource;
   ContributionConnection: Connection<ContributionSource>;
   ContributionEdge: Omit<ContributionEdge, 'node'> & { node: ResolversParentTypes['Contribution'] };
+  Duty: DutySource;
+  DutyAttempt: DutyAttemptSource;
+  DutyAttemptConnection: Connection<DutyAttemptSource>;
+  DutyAttemptEdge: Omit<DutyAttemptEdge, 'node'> & { node: ResolversParentTypes['DutyAttempt'] };
+  DutyConnection: Connection<DutySource>;
+  DutyCount: DutyCount;
+  DutyEdge: Omit<DutyEdge, 'node'> & { node: ResolversParentTypes['Duty'] };
+  DutyFilter: DutyFilter;
   Engine: EngineSource;
   Game: GameSource;
   GameConnection: Connection<GameSource>;
@@ -1358,6 +1692,9 @@ export type ResolversParentTypes = {
   ImageBlock: Omit<ImageBlock, 'image'> & { image: ResolversParentTypes['Image'] };
   Int: Scalars['Int']['output'];
   JSON: Scalars['JSON']['output'];
+  Keeper: KeeperSource;
+  KeeperKey: KeeperKeySource;
+  KeeperQueue: KeeperQueueSource;
   LegalMove: LegalMove;
   ListBlock: ListBlock;
   Lobby: LobbySource;
@@ -1395,6 +1732,9 @@ export type ResolversParentTypes = {
   StepEdge: Omit<StepEdge, 'node'> & { node: ResolversParentTypes['Step'] };
   String: Scalars['String']['output'];
   Stuck: Stuck;
+  StuckTotal: StuckTotalSource;
+  StuckTotalConnection: Connection<StuckTotalSource>;
+  StuckTotalEdge: Omit<StuckTotalEdge, 'node'> & { node: ResolversParentTypes['StuckTotal'] };
   TableBlock: TableBlock;
   TextBlock: TextBlock;
   Token: TokenSource;
@@ -1484,6 +1824,69 @@ export type ContributionEdgeResolvers<ContextType = Context, ParentType extends 
   node?: Resolver<ResolversTypes['Contribution'], ParentType, ContextType>;
 };
 
+export type DutyResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Duty'] = ResolversParentTypes['Duty']> = {
+  amount?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  attempts?: Resolver<ResolversTypes['DutyAttemptConnection'], ParentType, ContextType, RequireFields<DutyAttemptsArgs, 'first'>>;
+  closedAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  gasCost?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  gasUsed?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  isOpen?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  lane?: Resolver<ResolversTypes['DutyLane'], ParentType, ContextType>;
+  lobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType>;
+  lobbyId?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  openedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  player?: Resolver<Maybe<ResolversTypes['Address']>, ParentType, ContextType>;
+  reason?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  retryAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['DutyStatus'], ParentType, ContextType>;
+  token?: Resolver<Maybe<ResolversTypes['Token']>, ParentType, ContextType>;
+  transactionHash?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
+  updatedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  why?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type DutyAttemptResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DutyAttempt'] = ResolversParentTypes['DutyAttempt']> = {
+  attemptedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  gasCost?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  gasUsed?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  reason?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  repeats?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['DutyStatus'], ParentType, ContextType>;
+  transactionHash?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
+};
+
+export type DutyAttemptConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DutyAttemptConnection'] = ResolversParentTypes['DutyAttemptConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['DutyAttemptEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['DutyAttempt']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type DutyAttemptEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DutyAttemptEdge'] = ResolversParentTypes['DutyAttemptEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['DutyAttempt'], ParentType, ContextType>;
+};
+
+export type DutyConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DutyConnection'] = ResolversParentTypes['DutyConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['DutyEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Duty']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type DutyCountResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DutyCount'] = ResolversParentTypes['DutyCount']> = {
+  count?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['DutyStatus'], ParentType, ContextType>;
+};
+
+export type DutyEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DutyEdge'] = ResolversParentTypes['DutyEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Duty'], ParentType, ContextType>;
+};
+
 export type EngineResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Engine'] = ResolversParentTypes['Engine']> = {
   build?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   contracts?: Resolver<ResolversTypes['GameConnection'], ParentType, ContextType, RequireFields<EngineContractsArgs, 'first'>>;
@@ -1538,6 +1941,38 @@ export interface JsonScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes
   name: 'JSON';
 }
 
+export type KeeperResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Keeper'] = ResolversParentTypes['Keeper']> = {
+  dayBudget?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  daySpend?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  failures?: Resolver<ResolversTypes['DutyConnection'], ParentType, ContextType, RequireFields<KeeperFailuresArgs, 'first'>>;
+  holding?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  keys?: Resolver<Array<ResolversTypes['KeeperKey']>, ParentType, ContextType>;
+  openDuties?: Resolver<Array<ResolversTypes['DutyCount']>, ParentType, ContextType>;
+  queues?: Resolver<Array<ResolversTypes['KeeperQueue']>, ParentType, ContextType>;
+  running?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  runwaySeconds?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  seenAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+};
+
+export type KeeperKeyResolvers<ContextType = Context, ParentType extends ResolversParentTypes['KeeperKey'] = ResolversParentTypes['KeeperKey']> = {
+  address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  balance?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  checkedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  low?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  oldestPendingSeconds?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  pendingTransactions?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  usedElsewhereAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+};
+
+export type KeeperQueueResolvers<ContextType = Context, ParentType extends ResolversParentTypes['KeeperQueue'] = ResolversParentTypes['KeeperQueue']> = {
+  active?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  countedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  failed?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  name?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  paused?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  waiting?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
 export type LegalMoveResolvers<ContextType = Context, ParentType extends ResolversParentTypes['LegalMove'] = ResolversParentTypes['LegalMove']> = {
   data?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   forced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -1559,6 +1994,7 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   contributions?: Resolver<ResolversTypes['ContributionConnection'], ParentType, ContextType, RequireFields<LobbyContributionsArgs, 'first'>>;
   decodedConfig?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
   decodedState?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
+  duties?: Resolver<ResolversTypes['DutyConnection'], ParentType, ContextType, RequireFields<LobbyDutiesArgs, 'first'>>;
   entryStake?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   feeBps?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -1673,11 +2109,14 @@ export type ParticipantEdgeResolvers<ContextType = Context, ParentType extends R
 
 export type QueryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query']> = {
   catalogue?: Resolver<Array<ResolversTypes['Engine']>, ParentType, ContextType>;
+  duties?: Resolver<ResolversTypes['DutyConnection'], ParentType, ContextType, RequireFields<QueryDutiesArgs, 'first'>>;
   games?: Resolver<ResolversTypes['GameConnection'], ParentType, ContextType, RequireFields<QueryGamesArgs, 'first'>>;
+  keeper?: Resolver<Maybe<ResolversTypes['Keeper']>, ParentType, ContextType>;
   lobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType, RequireFields<QueryLobbiesArgs, 'first' | 'orderBy'>>;
   lobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType, RequireFields<QueryLobbyArgs, 'id'>>;
   replayDivergences?: Resolver<ResolversTypes['ReplayDivergenceConnection'], ParentType, ContextType, RequireFields<QueryReplayDivergencesArgs, 'first'>>;
   status?: Resolver<Maybe<ResolversTypes['Status']>, ParentType, ContextType>;
+  stuckTotals?: Resolver<ResolversTypes['StuckTotalConnection'], ParentType, ContextType, RequireFields<QueryStuckTotalsArgs, 'first'>>;
   tokens?: Resolver<ResolversTypes['TokenConnection'], ParentType, ContextType, RequireFields<QueryTokensArgs, 'first'>>;
 };
 
@@ -1814,6 +2253,24 @@ export type StuckResolvers<ContextType = Context, ParentType extends ResolversPa
   since?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
 };
 
+export type StuckTotalResolvers<ContextType = Context, ParentType extends ResolversParentTypes['StuckTotal'] = ResolversParentTypes['StuckTotal']> = {
+  held?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  lobbyCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  token?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
+};
+
+export type StuckTotalConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['StuckTotalConnection'] = ResolversParentTypes['StuckTotalConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['StuckTotalEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['StuckTotal']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type StuckTotalEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['StuckTotalEdge'] = ResolversParentTypes['StuckTotalEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['StuckTotal'], ParentType, ContextType>;
+};
+
 export type TableBlockResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TableBlock'] = ResolversParentTypes['TableBlock']> = {
   header?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
   rows?: Resolver<Array<Array<ResolversTypes['String']>>, ParentType, ContextType>;
@@ -1867,6 +2324,13 @@ export type Resolvers<ContextType = Context> = {
   Contribution?: ContributionResolvers<ContextType>;
   ContributionConnection?: ContributionConnectionResolvers<ContextType>;
   ContributionEdge?: ContributionEdgeResolvers<ContextType>;
+  Duty?: DutyResolvers<ContextType>;
+  DutyAttempt?: DutyAttemptResolvers<ContextType>;
+  DutyAttemptConnection?: DutyAttemptConnectionResolvers<ContextType>;
+  DutyAttemptEdge?: DutyAttemptEdgeResolvers<ContextType>;
+  DutyConnection?: DutyConnectionResolvers<ContextType>;
+  DutyCount?: DutyCountResolvers<ContextType>;
+  DutyEdge?: DutyEdgeResolvers<ContextType>;
   Engine?: EngineResolvers<ContextType>;
   Game?: GameResolvers<ContextType>;
   GameConnection?: GameConnectionResolvers<ContextType>;
@@ -1875,6 +2339,9 @@ export type Resolvers<ContextType = Context> = {
   Image?: ImageResolvers<ContextType>;
   ImageBlock?: ImageBlockResolvers<ContextType>;
   JSON?: GraphQLScalarType;
+  Keeper?: KeeperResolvers<ContextType>;
+  KeeperKey?: KeeperKeyResolvers<ContextType>;
+  KeeperQueue?: KeeperQueueResolvers<ContextType>;
   LegalMove?: LegalMoveResolvers<ContextType>;
   ListBlock?: ListBlockResolvers<ContextType>;
   Lobby?: LobbyResolvers<ContextType>;
@@ -1909,6 +2376,9 @@ export type Resolvers<ContextType = Context> = {
   StepConnection?: StepConnectionResolvers<ContextType>;
   StepEdge?: StepEdgeResolvers<ContextType>;
   Stuck?: StuckResolvers<ContextType>;
+  StuckTotal?: StuckTotalResolvers<ContextType>;
+  StuckTotalConnection?: StuckTotalConnectionResolvers<ContextType>;
+  StuckTotalEdge?: StuckTotalEdgeResolvers<ContextType>;
   TableBlock?: TableBlockResolvers<ContextType>;
   TextBlock?: TextBlockResolvers<ContextType>;
   Token?: TokenResolvers<ContextType>;

@@ -10,6 +10,8 @@ export const limits = {
   pageSize: 1_000,
   /** The items of every page, if all were full. */
   nodes: 500_000,
+  /** The keeper's record only grows, and to count it is to read it. */
+  dutiesCounted: 100_000,
 
   // What only the engines can tell. Passing one of these fails a field, and not the request.
 

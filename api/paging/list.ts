@@ -12,6 +12,8 @@ export type List<Row> = {
   /** Unique in the list and fixed for each row, so that a row added between two pages shifts no other. */
   key: KeyColumn<Row>[]
   descending?: boolean
+  /** Where `totalCount` stops counting, in a list that belongs to no lobby. */
+  maxCount?: number
 }
 
 /** Up to `limit` rows, from just past the key `after`. */

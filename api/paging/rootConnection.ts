@@ -12,7 +12,8 @@ export function rootConnection<Row>(db: Db, list: List<Row>, args: PageArgs): Co
       key: list.key,
       read: async (range) => (await selectRange(list, range).execute(db)).rows,
       count: async () => {
-        const { rows } = await sql<{ count: bigint }>`select count(*) from (${list.rows}) list`.execute(db)
+        const { rows } = await sql<{ count: bigint }>`
+          select count(*) from (select from (${list.rows}) list limit ${list.maxCount ?? null}) counted`.execute(db)
         return Number(rows[0]?.count)
       },
     },

@@ -25,6 +25,7 @@ export const lobbyResolvers: LobbyResolvers = {
   randomnessRequests: ({ id }, args, { pagers }) => pagers.randomnessRequests(id, args),
   claims: ({ id }, args, { pagers }) => pagers.claims(id, args),
   refunds: ({ id }, args, { pagers }) => pagers.refunds(id, args),
+  duties: ({ id }, args, { pagers }) => pagers.duties(id, args),
 
   async claimQuotes(lobby, args, { pagers, loaders }) {
     const quotes = pagers.claimQuotes(lobby.id, args)

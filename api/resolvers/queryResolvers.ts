@@ -1,8 +1,10 @@
 import { switchedOffBy } from '../../engine/index.js'
 import type { QueryResolvers } from '../generated/resolvers.js'
 import { listDivergences } from '../lists/listDivergences.js'
+import { listDuties } from '../lists/listDuties.js'
 import { listListed } from '../lists/listListed.js'
 import { listLobbies } from '../lists/listLobbies.js'
+import { listStuckTotals } from '../lists/listStuckTotals.js'
 import { rootConnection } from '../paging/rootConnection.js'
 
 export const queryResolvers: Required<QueryResolvers> = {
@@ -22,4 +24,7 @@ export const queryResolvers: Required<QueryResolvers> = {
   games: (_root, args, { db }) => rootConnection(db, listListed('GAME'), args),
   tokens: (_root, args, { db }) => rootConnection(db, listListed('TOKEN'), args),
   catalogue: (_root, _args, { catalogue }) => catalogue.engines,
+  keeper: async (_root, _args, { keeperStatus }) => (await keeperStatus()) ?? null,
+  duties: (_root, args, { db }) => rootConnection(db, listDuties(args.where ?? {}), args),
+  stuckTotals: (_root, args, { db }) => rootConnection(db, listStuckTotals(), args),
 }

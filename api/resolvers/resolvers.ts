@@ -5,6 +5,7 @@ import { unixSeconds } from '../unixSeconds.js'
 import { catalogueResolvers } from './catalogueResolvers.js'
 import { connectionResolvers } from './connectionResolvers.js'
 import { decodedResolvers } from './decodedResolvers.js'
+import { keeperResolvers } from './keeperResolvers.js'
 import { lobbyResolvers } from './lobbyResolvers.js'
 import { queryResolvers } from './queryResolvers.js'
 
@@ -13,6 +14,7 @@ export const resolvers: Resolvers = {
   ...scalars,
   Query: queryResolvers,
   ...catalogueResolvers,
+  ...keeperResolvers,
   Lobby: { ...lobbyResolvers, ...decodedResolvers },
   ReplayDivergence: { resolvedAt: ({ resolvedAt }) => resolvedAt && unixSeconds(resolvedAt) },
   Game: {
@@ -38,4 +40,7 @@ export const resolvers: Resolvers = {
   ClaimQuoteConnection: connectionResolvers,
   RefundConnection: connectionResolvers,
   ReplayDivergenceConnection: connectionResolvers,
+  DutyConnection: connectionResolvers,
+  DutyAttemptConnection: connectionResolvers,
+  StuckTotalConnection: connectionResolvers,
 }

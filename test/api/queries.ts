@@ -3,6 +3,7 @@ import { getAddress } from 'viem'
 import { describe, expect, it } from 'vitest'
 import { sampleQuery } from '../../api/sampleQuery.js'
 import { packageFile } from '../../db/packageFile.js'
+import { addKeeper } from '../support/keeperRows.js'
 import {
   addChain,
   addDivergence,
@@ -64,6 +65,7 @@ describe('queries', () => {
 
   it('answers the sample query and every example in the manual', async () => {
     await addResolvedLobby()
+    await addKeeper(db)
     expect((await read(sampleQuery)).lobbies.nodes).toMatchObject([{ id: '1', settlement: { winner: alice } }])
     const examples = [...readFileSync(packageFile('docs/graphql.md'), 'utf8').matchAll(/```graphql\r?\n(.*?)```/gs)]
     expect(examples.length).toBeGreaterThan(0)

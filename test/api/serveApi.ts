@@ -70,7 +70,8 @@ export function serveApi() {
     Object.assign(seen, { statements: 0, logged: [] })
     routes = standard
     const tables = `chain lobbies participants contributions steps randomness_requests settlements claims refunds
-      listings games tokens observations replays replay_divergences stuck_lobbies`.split(/\s+/)
+      listings games tokens observations replays replay_divergences stuck_lobbies
+      keeper keeper_queues keeper_keys keeper_transactions duties gas_spend`.split(/\s+/)
     await sql.raw(tables.map((table) => `delete from ${table};`).join('')).execute(db)
     await db.updateTable('cursors').set({ position: 0n, rewindTo: null }).execute()
   })

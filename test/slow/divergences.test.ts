@@ -8,6 +8,7 @@ import { groupDivergences } from '../../replay/report/groupDivergences.js'
 import { readDivergences } from '../../replay/report/readDivergences.js'
 import { createCli } from '../support/cli.js'
 import { driftedBones } from '../support/driftedBones.js'
+import { addDuties, addTransactions } from '../support/keeperRows.js'
 import { playedHistory } from '../support/playedHistory.js'
 
 // Lobby 1 has a divergence that was cured, and lobby 2 one that is open.
@@ -53,12 +54,22 @@ describe('docs/sql.md', () => {
     await sql`
       insert into stuck_lobbies (lobby_id, kind, reason, state_digest)
       select id, 'REFUSED', 'It reverts.', case id when 1 then state_digest else '0x' end from lobbies`.execute(db)
+    await addDuties(db, { status: 'LEFT', amount: 7n }, { lobbyId: 2n, status: 'DONE', gasCost: 9n })
+    await addTransactions(db, { sender: history.chain.owner })
+    await sql`
+      insert into keeper_broadcasts (hash, transaction_id, version, duty_ids, is_no_op, max_fee_per_gas,
+        max_priority_fee_per_gas, sent_block)
+      select '0x0' || n, id, n, '{}', false, 10 + n, 1, 1 from keeper_transactions, generate_series(0, 1) n`.execute(db)
     const answers = []
     for (const recipe of recipes) answers.push(await query(recipe))
     expect(answers).toMatchObject([
       [{ player: history.chain.players[0], matches: 1n, wins: 1n }],
       [{ matches: 1n, staked: 5000n }],
       [{ id: 1n, held: 2000n, reason: 'It reverts.' }],
+      [{ kind: 'refund', status: null }],
+      [{ status: 'LEFT', duties: 1n, atStake: 7n }],
+      [{ kind: 'refund', duties: 1n, cost: 9n }],
+      [{ nonce: 0, version: 1, maxFeePerGas: 11n }],
       [{ game: games.bonesDrifted, kind: 'STATE', field: 'boards.*.*.*', divergences: 1n, firstLobby: 2n }],
       [{ lobbyId: 2n, step: 8, actor: history.chain.players[1] }],
       [
