@@ -1,5 +1,5 @@
 /** Shorter parts, such as `v2` or `mainnet`, are no keys, and hiding them would garble messages. */
-const MIN_KEY_LENGTH = 8
+export const MIN_KEY_LENGTH = 8
 
 /** The parts of a URL where a key or password may be, as written and decoded. */
 export function urlSecrets(text: string): string[] {

@@ -94,4 +94,29 @@ describe('secretsOf', () => {
       'query-secret',
     ])
   })
+
+  it.each([
+    ['a-long-enough-token', ['a-long-enough-token']],
+    ['0x-not-a-key', ['0x-not-a-key']],
+    ['with"a-quote', ['with\\"a-quote', 'with"a-quote']],
+    ['0x', []],
+  ])('lists the admin token %s as it would be logged, unless hiding it would garble the log', (ADMIN_TOKEN, hidden) => {
+    expect(secretsOf(readSettings({ ADMIN_TOKEN }))).toEqual(hidden)
+  })
+})
+
+describe('ADMIN_TOKEN', () => {
+  it('may be short, quoted or several words', () => {
+    const read = (ADMIN_TOKEN) => readSettings({ ADMIN_TOKEN }).ADMIN_TOKEN
+    expect(['x', ' "two words"\r'].map(read)).toEqual(['x', 'two words'])
+  })
+
+  it.each(['two\nlines', 'pässword', 'x'.repeat(513)])(
+    'is refused, and not repeated, if no header can carry it',
+    (ADMIN_TOKEN) => {
+      expect(() => readSettings({ ADMIN_TOKEN })).toThrow(
+        /^ADMIN_TOKEN must be one line of at most 512 ASCII characters, as it travels in an HTTP header\.$/,
+      )
+    },
+  )
 })

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { DEFAULT_TIMEOUT_MS } from '../chain/createRpc.js'
-import { urlSecrets } from '../chain/urlSecrets.js'
+import { MIN_KEY_LENGTH, urlSecrets } from '../chain/urlSecrets.js'
 import { readTextFile } from '../devnet/readTextFile.js'
 import { describeError } from '../engine/printable.js'
 import { SetupError } from '../engine/setupError.js'
@@ -27,7 +27,10 @@ const schema = z.object({
   KEEPER_PRIVATE_KEY: listOf(secretKey).optional(),
   RANDOMNESS_KEY: secretKey.optional(),
   DEPLOYER_PRIVATE_KEY: secretKey.optional(),
-  ADMIN_TOKEN: z.string().optional(),
+  ADMIN_TOKEN: z
+    .string()
+    .regex(/^[ -~]{1,512}$/, 'must be one line of at most 512 ASCII characters, as it travels in an HTTP header')
+    .optional(),
   WEBHOOK_URL: url('http', 'https').optional(),
   HOST: z
     .string()
@@ -108,6 +111,11 @@ export function readSettings<Name extends SettingName = never>(
 
 /** Every piece of the settings that must never be shown. */
 export function secretsOf(settings: Settings): string[] {
-  const values = secrets.flatMap((name) => settings[name] ?? []).map(String)
-  return values.flatMap((value) => (value.startsWith('0x') ? [value.slice(2)] : urlSecrets(value)))
+  const { ADMIN_TOKEN: token = '' } = settings
+  const values = secrets.flatMap((name) => (name === 'ADMIN_TOKEN' ? [] : (settings[name] ?? []))).map(String)
+  return [
+    ...values.flatMap((value) => (value.startsWith('0x') ? [value.slice(2)] : urlSecrets(value))),
+    // The log is JSON. To hide a token as short as `admin` would garble it, and show what the token is.
+    ...(token.length < MIN_KEY_LENGTH ? [] : new Set([JSON.stringify(token).slice(1, -1), token])),
+  ]
 }

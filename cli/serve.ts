@@ -8,6 +8,7 @@ import { migrate } from '../db/migrate.js'
 import { createListener } from '../db/notifications.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
 import { runTogether, type Task } from '../db/runTogether.js'
+import { adminRoutes } from './admin/adminRoutes.js'
 import type { Config } from './config/loadConfig.js'
 import { createMetrics, type Metrics } from './metrics/createMetrics.js'
 import type { Database } from './openDatabase.js'
@@ -78,6 +79,7 @@ export async function serve(service: Service): Promise<void> {
     '/ready': ready,
     '/metrics': metrics.route,
     ...(roles.includes('api') && (await apiRoutes(service, metrics))),
+    ...adminRoutes(context, database),
   })
   log.info({ url: server.url, roles }, `Running ${roles.join(', ')} at ${server.url}`)
 

@@ -86,7 +86,7 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
   const gameCode = await loadGames(loaded.games, { cacheFolder: inDataFolder(given, COMPILED_FOLDER) })
   signal.throwIfAborted()
   const server = await startServer(given)
-  if (given.settings.REDIS_URL) await checkRedis(given.settings.REDIS_URL)
+  if (given.settings.REDIS_URL) await checkRedis(given.settings.REDIS_URL, log)
   const chain = await startDevChain({ port: chainPort, folder: inDataFolder(given), log })
   defer(chain.stop)
   void chain.exited.then((reason) => fail(`The local chain ended: ${reason}`))

@@ -19,7 +19,7 @@ export async function run(
   const config = await loadConfig()
   if (!DATABASE_URL) await takeDataFolder(context)
   const server = await startServer(context)
-  if (REDIS_URL && roles.includes('workers')) await checkRedis(REDIS_URL)
+  if (REDIS_URL && roles.includes('workers')) await checkRedis(REDIS_URL, log)
 
   const chain = readsChain && RPC_URL && HUB_ADDRESS ? { ...settings, RPC_URL, HUB_ADDRESS } : undefined
   const probes = chain ? await probeEndpoints({ ...context, settings: chain }, config.adapter !== undefined) : []

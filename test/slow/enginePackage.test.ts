@@ -1,16 +1,16 @@
 import { execFile } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
-import { delimiter, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
-import { chromium } from 'playwright-core'
 import solc from 'solc'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { launchBrowser } from '../support/browser.js'
 
 const app = mkdtempSync(join(tmpdir(), 'potkeeper-engine-app-'))
 afterAll(() => rmSync(app, { recursive: true, force: true }))
@@ -48,14 +48,6 @@ beforeAll(async () => {
     }
   }
 }, 600_000)
-
-function findChromium() {
-  const { CHROMIUM_PATH, PATH = '' } = process.env
-  const candidates = CHROMIUM_PATH ? [CHROMIUM_PATH] : PATH.split(delimiter).map((folder) => join(folder, 'chromium'))
-  const where = CHROMIUM_PATH ? `at CHROMIUM_PATH, ${CHROMIUM_PATH}` : 'on PATH'
-  const advice = `There is no chromium ${where}. Run \`apt-get install chromium\`, or set CHROMIUM_PATH.`
-  return candidates.find((file) => existsSync(file)) ?? expect.fail(advice)
-}
 
 async function bundle(contents) {
   const options = { bundle: true, minify: true, format: 'esm', platform: 'browser', write: false }
@@ -116,7 +108,6 @@ describe('potkeeper-engine, installed from its tarball', () => {
   })
 
   it('replays a golden match in Chromium, and finds the step that was tampered with', async () => {
-    const executablePath = findChromium()
     const script = await bundle(page)
     console.log(`The replay page: ${script.length} bytes, ${gzipSync(script).length} with gzip`)
 
@@ -132,9 +123,7 @@ describe('potkeeper-engine, installed from its tarball', () => {
       '/tampered.json': ['application/json', JSON.stringify(tampered)],
     })
 
-    const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update']
-    const browser = await chromium.launch({ executablePath, args })
-    onTestFinished(() => browser.close())
+    const browser = await launchBrowser()
     async function replay(file) {
       const tab = await browser.newPage()
       const crashed = new Promise((_, reject) => tab.on('pageerror', reject))
