@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { sql } from 'kysely'
 import { connect, type Db } from '../db/connect.js'
 import { startEmbeddedDatabase } from '../db/embedded/startEmbeddedDatabase.js'
+import { watchSchema } from '../db/watchSchema.js'
 import { describeError } from '../engine/printable.js'
 import { SetupError } from '../engine/setupError.js'
 import { DATABASE_FILE, DEV_FILE, inDataFolder, readDataFile, tryTakeDataFolder, writeDataFile } from './dataFolder.js'
@@ -15,12 +16,14 @@ const MIN_SERVER_VERSION = 150_000
 export const hasEmbeddedDatabase = (context: Context): boolean => existsSync(inDataFolder(context, 'database'))
 
 async function connectTo(context: Context, url: string, isOurs: boolean): Promise<Database> {
-  const db = connect(url, context.log)
+  const schema = watchSchema(context.fail)
+  const db = connect(url, context.log, schema.admit)
   context.defer(() => db.destroy())
   const { host, pathname } = new URL(url)
   const { rows } = await sql<{ version: number }>`select current_setting('server_version_num')::int as version`
     .execute(db)
     .catch((error) => {
+      if (error instanceof SetupError) throw error
       throw new SetupError(
         `The database at ${host}${pathname} cannot be reached: ${describeError(error)}. Check DATABASE_URL, and that ` +
           'the server is running.',
@@ -29,6 +32,7 @@ async function connectTo(context: Context, url: string, isOurs: boolean): Promis
   if ((rows[0]?.version ?? 0) < MIN_SERVER_VERSION) {
     throw new SetupError(`The database at ${host} is older than PostgreSQL 15. Point DATABASE_URL at a newer one.`)
   }
+  void schema.poll(db, context.signal)
   return { db, url, isOurs }
 }
 

@@ -16,7 +16,7 @@ export type Context<Name extends SettingName = never> = {
   /** Registers what to undo at the end. The last one registered runs first. */
   defer(undo: () => unknown): void
   /** Ends the command as a failure. */
-  fail(reason: string): void
+  fail(reason: string | Error): void
 }
 
 export type Command<Name extends SettingName> = {
@@ -62,7 +62,8 @@ export async function runCommand<Name extends SettingName = never>(command: Comm
     secrets = secretsOf(settings)
     log = createLogger(settings.LOG_LEVEL, secrets)
     const defer = (undo: () => unknown): void => void undos.push(undo)
-    await command.run({ settings, log, signal: stop.signal, defer, fail: (reason) => fail(new Error(reason)) })
+    const failWith = (reason: string | Error): void => fail(reason instanceof Error ? reason : new Error(reason))
+    await command.run({ settings, log, signal: stop.signal, defer, fail: failWith })
     stop.abort()
   } catch (error) {
     fail(error)

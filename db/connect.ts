@@ -5,6 +5,9 @@ import type { Tables } from './tables.js'
 
 export type Db = Kysely<Tables>
 
+/** Runs on each new connection before its first use, and refuses it by throwing. */
+export type Admit = (client: pg.ClientBase) => Promise<void>
+
 const { INT8, NUMERIC, BYTEA } = pg.types.builtins
 const parsers = new pg.TypeOverrides()
 parsers.setTypeParser(INT8, BigInt)
@@ -39,8 +42,8 @@ export function connectionOptions(url: string): Pick<pg.ClientConfig, Connection
  * The embedded database has one session, which an open transaction keeps from everyone else. So keep transactions
  * short, and never wait inside one for the network or for a second connection.
  */
-export function connect(url: string, log: Logger): Db {
-  const pool = new pg.Pool({ ...connectionOptions(url), types: parsers, max: 8 })
+export function connect(url: string, log: Logger, admit?: Admit): Db {
+  const pool = new pg.Pool({ ...connectionOptions(url), types: parsers, max: 8, onConnect: admit })
   // An unheard error would end the process. A query that was running fails by itself, and its caller reports it.
   pool.on('error', (error) => log.debug({ err: error }, 'An idle database connection was lost'))
   pool.on('connect', (client) => client.on('error', () => {}))

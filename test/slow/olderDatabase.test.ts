@@ -1,0 +1,49 @@
+import { cpSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { sql } from 'kysely'
+import { expect, it, onTestFinished } from 'vitest'
+import { migrate, readMigrations } from '../../db/migrate.js'
+import { createTestDatabase } from '../support/database.js'
+
+const address = `0x${'ab'.repeat(20)}`
+const hash = `0x${'cd'.repeat(32)}`
+
+it('brings a database of migrations 0001 and 0002 up to date, with every row that it had', async () => {
+  const [{ db, stop }, folder] = [await createTestDatabase({ migrated: false }), mkdtempSync(join(tmpdir(), 'old-'))]
+  onTestFinished(() => stop().finally(() => rmSync(folder, { recursive: true })))
+  const [core, games, ...later] = readMigrations()
+  // An edit would lock every such database out.
+  expect([core.checksum, games.checksum]).toEqual([
+    'd84f3f724c22a5d3393944ecc33a05b9a22bfe6cdecf4cd8fccd485f8e8d4343',
+    '607bddde54ffb5aa54f711f0a70fa43984aa0596438adf1117e3bef7c9a55152',
+  ])
+  for (const { name } of [core, games]) cpSync(join('migrations', name), join(folder, name))
+  await migrate(db, folder)
+  await sql
+    .raw(`
+      insert into chain (chain_id, hub, log_length) values (8453, '${address}', 1);
+      insert into events values (1, 0, 7, 100, 1700000000, 'LobbyOpened', '${address}', '${hash}', '${hash}', '\\x01', '\\x02');
+      insert into stuck_lobbies (lobby_id, kind, reason, state_digest) values (9, 'SILENT', 'Nobody moves', '${hash}');
+      insert into duties values
+        ('7:4:forfeit', 7, 'forfeit', 'DONE', 0, null, '${address}', '${hash}', 90000, '2026-01-01', '2026-01-01'),
+        ('8:payout', 8, 'payout', 'REFUSED', 12, 'Blacklisted', '${address}', null, 0, '2026-03-01', '2026-02-01'),
+        ('9:0:cancel', 9, 'cancel', 'FAILED', 1, 'It reverted', null, '${hash}', 30000, '2026-03-02', '2026-03-01')`)
+    .execute(db)
+  const read = () =>
+    Promise.all(
+      ['chain', 'events', 'stuck_lobbies', 'cursors', 'duties'].map(
+        async (table) => (await sql.raw(`select * from ${table} order by 1`).execute(db)).rows,
+      ),
+    )
+  const before = await read()
+
+  expect(await migrate(db)).toEqual(later.map(({ name }) => name))
+  const after = await read()
+  expect(after).toMatchObject(before)
+  const duties = after.at(-1)
+  expect(duties).toMatchObject(
+    ['MOVE', 'PAYMENT', 'MOVE'].map((lane, index) => ({ lane, openedAt: duties[index].updatedAt })),
+  )
+  expect(new Set(duties.map(({ number }) => number)).size).toBe(3)
+})
