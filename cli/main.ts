@@ -1,25 +1,18 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs'
-import { Command, InvalidArgumentError, Option } from 'commander'
-import type { z } from 'zod'
+import { Command, Option } from 'commander'
 import { packageFile } from '../db/packageFile.js'
 import { divergenceKinds } from '../engine/divergence.js'
 import { groupKeys } from '../replay/report/groupKeys.js'
+import { addAdminCommands } from './commands/admin/addAdminCommands.js'
 import { fieldPath, gameName, lobbyId, shortText, TABLE_ROWS } from './commands/analystFlags.js'
+import { flag } from './flag.js'
 import { port } from './readSettings.js'
 import { type Role, roleNames } from './roleNames.js'
 import { runCommand } from './runCommand.js'
 import { address, integer, listOf, oneOf } from './settingTypes.js'
 
 // Each command's code is loaded when it is called, so that `--help` and a wrong setting answer at once.
-
-const flag =
-  <Value>(type: z.ZodType<Value, string>) =>
-  (text: string): Value => {
-    const { data, error } = type.safeParse(text)
-    if (error) throw new InvalidArgumentError(`It ${error.issues[0]?.message}.`)
-    return data
-  }
 
 const program = new Command('potkeeper')
   .description('Indexes, replays, unblocks and serves on-chain player-versus-player games.')
@@ -85,6 +78,8 @@ command('deploy', 'Put the hub, the randomness provider and the games on RPC_URL
       run: async (context) => (await import('./commands/deploy.js')).deploy(context, flags),
     }),
   )
+
+addAdminCommands(command('admin', "Show and change what the hub's owner decides, and withdraw fees"))
 
 command('status', 'Report lag, queues and balances')
   .option(...jsonFlag)

@@ -27,6 +27,7 @@ const schema = z.object({
   KEEPER_PRIVATE_KEY: listOf(secretKey).optional(),
   RANDOMNESS_KEY: secretKey.optional(),
   DEPLOYER_PRIVATE_KEY: secretKey.optional(),
+  OWNER_PRIVATE_KEY: secretKey.optional(),
   ADMIN_TOKEN: z
     .string()
     .regex(/^[ -~]{1,512}$/, 'must be one line of at most 512 ASCII characters, as it travels in an HTTP header')
@@ -53,6 +54,7 @@ const secrets: readonly SettingName[] = [
   'KEEPER_PRIVATE_KEY',
   'RANDOMNESS_KEY',
   'DEPLOYER_PRIVATE_KEY',
+  'OWNER_PRIVATE_KEY',
   'ADMIN_TOKEN',
   'WEBHOOK_URL',
 ]

@@ -12,7 +12,8 @@ export type Deployer = {
   create(name: string, code: Hex, salt?: string): Promise<Address>
   /** Throws, and sends nothing, if the chain would refuse to create the contract. */
   rehearse(name: string, code: Hex): Promise<void>
-  call(name: string, call: Required<Call>): Promise<void>
+  /** Returns the hash of its transaction. */
+  call(name: string, call: Required<Call>): Promise<Hex>
 }
 
 /** Each transaction that was signed, under the hash of what it does. */
@@ -26,12 +27,15 @@ export type DeployerOptions = {
   /** Called before each broadcast, so that an interrupted run finds every transaction that may have been sent. */
   save(journal: DeployJournal): void
   log: Logger
+  /** What an error calls the account. */
+  title?: string
 }
 
-const MINING_TIMEOUT_MS = 300_000
+export const MINING_TIMEOUT_MS = 300_000
 
 /** Sends transactions one at a time, and none that its journal shows to have been mined already. */
-export function createDeployer({ rpc, chainId, account, journal, save, log }: DeployerOptions): Deployer {
+export function createDeployer(options: DeployerOptions): Deployer {
+  const { rpc, chainId, account, journal, save, log, title = 'The deployer' } = options
   const address = account.address.toLowerCase() as Address
 
   /** Whether an earlier run's transaction is on this chain, or gets there now. */
@@ -42,10 +46,10 @@ export function createDeployer({ rpc, chainId, account, journal, save, log }: De
     return (await waitForReceipt(rpc, hash, { timeoutMs: MINING_TIMEOUT_MS })).succeeded
   }
 
-  async function sendOnce(name: string, call: Call, salt = ''): Promise<number> {
+  async function sendOnce(name: string, call: Call, salt = ''): Promise<DeployJournal[string]> {
     const key = keccak256(`${call.to ?? '0x'}${call.data.slice(2)}${stringToHex(salt).slice(2)}`)
     const earlier = journal[key]
-    if (earlier && (await resume(earlier.hash))) return earlier.nonce
+    if (earlier && (await resume(earlier.hash))) return earlier
 
     const simulation = await simulate(rpc, address, call)
     if (!simulation.ok) throw new Error(`The chain refuses ${name}. ${simulation.message}`)
@@ -55,18 +59,18 @@ export function createDeployer({ rpc, chainId, account, journal, save, log }: De
     save(journal)
     await broadcast(rpc, signed).catch((error) => {
       if (!(error instanceof RpcError && /insufficient funds/i.test(error.message))) throw error
-      throw new SetupError(`The deployer ${address} cannot pay for ${name}. Fund it and run this again: it resumes.`)
+      throw new SetupError(`${title} ${address} cannot pay for ${name}. Fund it and run this again: it resumes.`)
     })
     const receipt = await waitForReceipt(rpc, signed.hash, { timeoutMs: MINING_TIMEOUT_MS })
     if (!receipt.succeeded) throw new Error(`Transaction ${signed.hash}, for ${name}, reverted.`)
     log.info(`Mined ${name} in ${signed.hash}`)
-    return nonce
+    return { hash: signed.hash, nonce }
   }
 
   return {
     address,
     async create(name, code, salt) {
-      const nonce = BigInt(await sendOnce(name, { data: code }, salt))
+      const nonce = BigInt((await sendOnce(name, { data: code }, salt)).nonce)
       return getContractAddress({ from: address, nonce }).toLowerCase() as Address
     },
     async rehearse(name, code) {
@@ -75,7 +79,7 @@ export function createDeployer({ rpc, chainId, account, journal, save, log }: De
         throw new SetupError(`The constructor of ${name} fails: ${printable(simulation.message, 600)}`)
     },
     async call(name, call) {
-      await sendOnce(name, call)
+      return (await sendOnce(name, call)).hash
     },
   }
 }

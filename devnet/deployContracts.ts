@@ -31,7 +31,7 @@ export async function deployContracts(deployer: Deployer, plan: DeployPlan): Pro
   const abi = pvpHubAbi
   const hubCode = encodeDeployData({ abi, bytecode: code.pvpHubBytecode, args: [deployer.address, plan.owner] })
   const hub = await deployer.create('the hub', hubCode)
-  const callHub = (name: string, data: Hex): Promise<void> => deployer.call(name, { to: hub, data })
+  const callHub = (name: string, data: Hex): Promise<Hex> => deployer.call(name, { to: hub, data })
 
   const provider = await deployer.create(
     'the randomness provider',

@@ -91,6 +91,14 @@ describe('dev with its bots', () => {
     expect([text.code, json.code, migrate.code]).toEqual([0, 0, 0])
   })
 
+  it('is found by `admin`, which signs as its owner whatever hub and deployer the settings name', async () => {
+    const { hub, keeper } = dev.stack
+    const elsewhere = { HUB_ADDRESS: keeper, DEPLOYER_PRIVATE_KEY: '1'.repeat(64) }
+    const { code, stdout, stderr } = await cli.run(['admin', 'list-operator', keeper, '--json'], elsewhere)
+    expect(stderr).toContain('Using the hub of the running `dev`')
+    expect([code, JSON.parse(stdout)]).toMatchObject([0, { hub, status: 'SENT' }])
+  })
+
   it('comes to show a paid winner, a forfeit by the keeper, a refund and a divergence', async () => {
     async function seen() {
       const resolved = await lobbiesIn(
@@ -143,6 +151,12 @@ describe('its folder afterwards', () => {
       tokens: [{ hubBalance: null }],
     })
     expect(await cli.run(['migrate', '--json'])).toMatchObject({ code: 0, stdout: '{"applied":[]}\n' })
+  })
+
+  it('is not taken by `admin` for a running stack, even with the dev.json of a killed one', async () => {
+    writeFileSync(inFolder('dev.json'), JSON.stringify(dev.stack))
+    const stderr = 'Set RPC_URL and HUB_ADDRESS, or start `potkeeper dev`.\n'
+    expect(await cli.run(['admin', 'show'])).toMatchObject({ code: 2, stderr })
   })
 
   it("deploys a changed contract anew and nothing else, keeps old matches, and ignores the config's hub", async () => {

@@ -14,6 +14,7 @@ import { inDataFolder, readDataFile, writeDataFile } from '../dataFolder.js'
 import { readSecretFile } from '../readSettings.js'
 import type { Context } from '../runCommand.js'
 import { secretKey } from '../settingTypes.js'
+import { addressOf } from './admin/addresses.js'
 
 export type DeployFlags = { owner?: Address; token?: Address[]; devToken?: boolean; json?: boolean }
 
@@ -85,7 +86,6 @@ export async function deploy(context: Context<'RPC_URL' | 'DEPLOYER_PRIVATE_KEY'
     throw new SetupError(`${describeError(error)}. Check RPC_URL.`)
   })
 
-  const addressOf = (key: Hex): Address => privateKeyToAccount(key).address.toLowerCase() as Address
   const from = addressOf(settings.DEPLOYER_PRIVATE_KEY)
   const { owner = from, token: tokens = [], devToken = false } = flags
   await checkPlan(rpc, chainId, flags, (settings.KEEPER_PRIVATE_KEY ?? []).map(addressOf), owner)
@@ -107,8 +107,13 @@ export async function deploy(context: Context<'RPC_URL' | 'DEPLOYER_PRIVATE_KEY'
   const deployment = await deployContracts(deployer, plan)
 
   if (owner !== from)
-    log.warn(`The hub is offered to ${owner}. The deployer owns it until that calls acceptOwnership().`)
-  if (!deployment.token) log.warn('No token is listed, so no lobby can open until the owner calls setToken.')
+    log.warn(
+      `The hub is offered to ${owner}. The deployer owns it until that calls acceptOwnership(): see \`potkeeper admin accept-ownership\`.`,
+    )
+  if (!deployment.token)
+    log.warn(
+      'No token is listed, so no lobby can open until the owner calls setToken: see `potkeeper admin list-token`.',
+    )
   const forRun = { HUB_ADDRESS: deployment.hub, ...(randomness.file && { RANDOMNESS_KEY_FILE: randomness.file }) }
   const listed = [...Object.entries(deployment.games), ['token', deployment.token ?? 'none']]
   const lines = [

@@ -1,4 +1,4 @@
-import { type Address, numberToHex } from 'viem'
+import { type Address, type Hex, numberToHex } from 'viem'
 import type { Rpc } from '../../chain/createRpc.js'
 import { EndpointFault, RpcError } from '../../chain/rpcErrors.js'
 import type { BlockRange, ChainLog, LogPage } from './chainLog.js'
@@ -28,6 +28,7 @@ export function rpcLogs<Log extends { blockNumber: bigint }>(
   rpc: Rpc,
   hub: Address,
   parseLogs: (answer: unknown, hub: Address) => Log[],
+  topics?: readonly (readonly Hex[])[],
 ): RpcLogs<Log> {
   const sizer = createRangeSizer()
   // Until more is known, a block is taken to hold one log.
@@ -53,7 +54,7 @@ export function rpcLogs<Log extends { blockNumber: bigint }>(
   async function fetchStart({ fromBlock, toBlock }: BlockRange, signal: AbortSignal): Promise<LogPage<Log>> {
     const width = toBlock - fromBlock + 1n
     try {
-      const filter = { address: hub, fromBlock: numberToHex(fromBlock), toBlock: numberToHex(toBlock) }
+      const filter = { address: hub, topics, fromBlock: numberToHex(fromBlock), toBlock: numberToHex(toBlock) }
       const logs = parseLogs(await rpc.request('eth_getLogs', [filter], { isFinal: mayBeTooLarge, signal }), hub)
       sizer.served(width, logs.length)
       return { logs, toBlock }

@@ -1,0 +1,64 @@
+import type { Address, Hex } from 'viem'
+import { isExecutionFailure } from '../../../chain/rpcErrors.js'
+import { bonesBytecode, jackpotBytecode, rpsBytecode } from '../../../devnet/generated/bytecode.js'
+import { loadBytecode } from '../../../devnet/loadBytecode.js'
+import { loadGames } from '../../../devnet/loadGames.js'
+import { printable } from '../../../engine/printable.js'
+import { SetupError } from '../../../engine/setupError.js'
+import { loadConfig } from '../../config/loadConfig.js'
+import { tidy } from '../../settingTypes.js'
+import type { AdminFlags } from './adminFlags.js'
+import { deployOnce } from './deployOnce.js'
+import type { Hub } from './findHub.js'
+import { setGame } from './listingPlans.js'
+import { type Plan, refuseHubItself } from './plan.js'
+import { readListings } from './readListings.js'
+
+const builtIn = new Map([
+  ['bones', bonesBytecode],
+  ['rps', rpsBytecode],
+  ['jackpot', jackpotBytecode],
+])
+
+async function loadCode(game: string): Promise<Hex> {
+  if (/\.(json|sol(\s*:.*)?)$/i.test(game)) return loadBytecode(game)
+  const own = (await loadConfig()).games.filter(({ contract }) => contract)
+  const entry =
+    own.find(({ name }) => name === game) ?? own.find(({ name }) => name.toLowerCase() === game.toLowerCase())
+  const code = entry ? (await loadGames([entry])).get(entry.name) : builtIn.get(game.toLowerCase())
+  if (code) return code
+  // What is not repeated may be a key that was pasted in the wrong place.
+  if (/^(0x)?[0-9a-f]{40,}$/i.test(game)) {
+    throw new SetupError('That is no contract to deploy. One that is on chain is listed with `admin list-game`.')
+  }
+  const names = [...builtIn.keys(), ...own.map(({ name }) => name)].join(', ')
+  throw new SetupError(`There is no game "${printable(game, 100)}". Give one of ${names}, a .sol file or an artifact.`)
+}
+
+/** The listed games whose code is what this creation code would deploy. */
+async function findTwins(hub: Hub, creationCode: Hex): Promise<Address[]> {
+  const { rpc } = hub
+  // A constructor that fails is explained when it is rehearsed.
+  const code = await rpc.request('eth_call', [{ data: creationCode }, 'latest']).catch((error) => {
+    if (!isExecutionFailure(error)) throw error
+  })
+  const listed = (await readListings(hub)).games.filter(({ allowed }) => allowed)
+  const codes = await Promise.all(listed.map(({ address }) => rpc.request('eth_getCode', [address, 'latest'])))
+  return listed.filter((_, index) => codes[index] === code).map(({ address }) => address)
+}
+
+export async function addGame(
+  hub: Hub,
+  input: AdminFlags & { game: string; developer?: Address; copy?: boolean },
+): Promise<Plan> {
+  const { developer, copy } = input
+  refuseHubItself(hub, developer)
+  const name = tidy(input.game)
+  const code = await loadCode(name)
+  const twins = await findTwins(hub, code)
+  const twin = copy ? undefined : twins.at(-1)
+  if (twin) hub.context.log.info(`${twin} is listed, and has the same code. --copy deploys another.`)
+  // The salt changes once a copy is listed: until then the same command resumes, and afterwards it makes a new one.
+  const address = twin ?? (await deployOnce(hub, { name, code, salt: twins.join() }, input))
+  return { ...(await setGame(hub, { address, allowed: true, developer })), address }
+}
