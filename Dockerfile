@@ -18,5 +18,5 @@ USER node
 ENV NODE_ENV=production HOST=0.0.0.0 DATA_DIR=/home/node/data
 EXPOSE 4350
 HEALTHCHECK CMD ["node", "-e", "fetch('http://127.0.0.1:4350/health').then(({ ok }) => process.exit(ok ? 0 : 1))"]
-ENTRYPOINT ["node", "dist/bin/potkeeper.js"]
+ENTRYPOINT ["node", "/app/dist/bin/potkeeper.js"]
 CMD ["run"]

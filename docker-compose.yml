@@ -1,4 +1,4 @@
-# Each role in a container of its own, on PostgreSQL and Redis. The settings come from .env: see docs/running.md.
+# Each role in a container of its own, on PostgreSQL and Redis. The settings come from .env: see docs/going-live.md.
 name: potkeeper
 
 x-role: &role
@@ -6,6 +6,9 @@ x-role: &role
   init: true
   restart: unless-stopped
   stop_grace_period: 25s
+  # For potkeeper.config.ts, which is optional.
+  working_dir: /config
+  volumes: ["./config:/config:ro"]
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
@@ -54,6 +57,7 @@ services:
     command: [run, --roles, replay]
     environment: *database
 
+  # Any number may run: docker compose up --scale workers=3
   workers:
     <<: *role
     command: [run, --roles, workers]
@@ -67,7 +71,11 @@ services:
   api:
     <<: *role
     command: [run, --roles, api]
-    environment: *database
+    environment:
+      <<: *database
+      # For the queue board.
+      ADMIN_TOKEN: ${ADMIN_TOKEN:-}
+      REDIS_URL: redis://redis
     ports: ["127.0.0.1:${PORT:-4350}:4350"]
 
 volumes:

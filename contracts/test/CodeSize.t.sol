@@ -5,7 +5,8 @@ import {vm} from "./Vm.sol";
 
 contract CodeSizeTest {
     function testFitsEveryDeployedContractInTheProtocolsLimits() public view {
-        string[7] memory names = ["PvpHub", "BlsRandomness", "Bones", "BonesDrifted", "DevToken", "Rps", "Jackpot"];
+        string[8] memory names =
+            ["PvpHub", "BlsRandomness", "VrfRandomness", "Bones", "BonesDrifted", "DevToken", "Rps", "Jackpot"];
         for (uint256 i; i < names.length; ++i) {
             string memory artifact = string.concat(names[i], ".sol:", names[i]);
             uint256 size = vm.getDeployedCode(artifact).length;

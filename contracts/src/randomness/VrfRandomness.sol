@@ -85,7 +85,7 @@ contract VrfRandomness is EventLog, IRandomnessProvider {
         require(msg.sender == address(HUB), NotHub(msg.sender));
         requestId = ++requestCount;
         (requests[requestId].status, requests[requestId].lobbyId) = (Status.UNSENT, uint248(lobbyId));
-        try this.send(requestId) {
+        try this.ask(requestId) {
             return requestId;
         } catch (bytes memory reason) {
             // A word's step that asks for another can be taken once the callback is over, by `deliver`.
@@ -95,7 +95,7 @@ contract VrfRandomness is EventLog, IRandomnessProvider {
     }
 
     /// @notice Sends the coordinator a request that it has not taken yet. Anyone may call.
-    function send(uint256 requestId) external {
+    function ask(uint256 requestId) external {
         Request storage request = _requestIn(requestId, Status.UNSENT);
         LobbyContext memory lobby = HUB.getLobby(request.lobbyId);
         require(lobby.phase == LobbyPhase.WAITING_RANDOMNESS, LobbyNotWaiting(request.lobbyId));

@@ -95,12 +95,12 @@ contract VrfTest is HubFixture {
     function testGivesARequestNoSecondRoll() public {
         _ask();
         _expectStatus(VrfRandomness.Status.SENT);
-        vrf.send(1);
+        vrf.ask(1);
 
         game.setRandomnessStep(hex"00");
         _answer(1, 7);
         _expectStatus(VrfRandomness.Status.ANSWERED);
-        vrf.send(1);
+        vrf.ask(1);
         expectError(VrfRandomness.UnknownRequest.selector, abi.encode(coordinator, 1));
         vm.prank(address(coordinator));
         vrf.rawFulfillRandomWords(1, new uint256[](1));
@@ -118,13 +118,13 @@ contract VrfTest is HubFixture {
         _stake(_open(), ALICE, 9999);
         hub.startLobby(1, stepTo(LobbyPhase.WAITING_RANDOMNESS));
         expectError(VrfRandomness.PotTooSmall.selector, abi.encode(9999, 10_000));
-        vrf.send(1);
+        vrf.ask(1);
         expectError(VRFCoordinatorV2_5Mock.InvalidRequest.selector, "");
         _answer(1, 7);
 
         hub.cancelLobby(1, "");
         expectError(VrfRandomness.LobbyNotWaiting.selector, abi.encode(1));
-        vrf.send(1);
+        vrf.ask(1);
     }
 
     function testTakesTheStepThoughTheCoordinatorRefusesAndAsksLater() public {
@@ -134,7 +134,7 @@ contract VrfTest is HubFixture {
 
         coordinator.addConsumer(subscription, address(vrf));
         vm.prank(CAROL);
-        vrf.send(1);
+        vrf.ask(1);
         _answer(1, 7);
         _assertWord(1, 7);
     }
