@@ -5,7 +5,8 @@ import { isExecutionFailure, RpcError, revertData } from './rpcErrors.js'
 
 /** With no `to`, a deployment. */
 export type Call = { to?: Address; data: Hex }
-export type Simulation = { ok: true; gas: bigint } | { ok: false; data: Hex | undefined; message: string }
+export type Simulation =
+  { ok: true; estimate: bigint; gas: bigint } | { ok: false; data: Hex | undefined; message: string }
 export type Receipt = { hash: Hex; succeeded: boolean; gasUsed: bigint; blockNumber: bigint }
 export type Signed = { hash: Hex; raw: Hex }
 
@@ -18,12 +19,19 @@ export function isUnfunded(error: unknown): boolean {
  * Runs a call on top of the pending block, at no cost. The pending block has the time at which the call would be
  * mined, and can read the hash of the latest one.
  */
-export async function simulate(rpc: Rpc, from: Address, call: Call): Promise<Simulation> {
+export async function simulate(
+  rpc: Rpc,
+  from: Address,
+  call: Call,
+  at: 'pending' | 'latest' = 'pending',
+): Promise<Simulation> {
   try {
     const isFinal = (error: unknown): boolean => isExecutionFailure(error) || isUnfunded(error)
-    const gas = BigInt(await rpc.request<Hex>('eth_estimateGas', [{ from, ...call }, 'pending'], { isFinal }))
+    const gas = BigInt(
+      await rpc.request<Hex>('eth_estimateGas', [{ from, to: call.to, data: call.data }, at], { isFinal }),
+    )
     // The state may change a little before it is mined: a fee's slot emptied, a longer search for a curve point.
-    return { ok: true, gas: gas + gas / 4n + 30_000n }
+    return { ok: true, estimate: gas, gas: gas + gas / 4n + 30_000n }
   } catch (error) {
     if (!(error instanceof RpcError) || !isExecutionFailure(error)) throw error
     return { ok: false, data: revertData(error), message: error.message }
@@ -67,14 +75,6 @@ export async function getReceipt(rpc: Rpc, hash: Hex): Promise<Receipt | undefin
   if (!receipt?.blockNumber) return undefined
   const succeeded = receipt.status === numberToHex(1)
   return { hash, succeeded, gasUsed: BigInt(receipt.gasUsed), blockNumber: BigInt(receipt.blockNumber) }
-}
-
-/** Whether the node holds a transaction that it could still mine. One behind a missing nonce would wait for ever. */
-export async function isPending(rpc: Rpc, hash: Hex): Promise<boolean> {
-  type Raw = { from: Address; nonce: Hex; blockNumber: Hex | null } | null
-  const transaction = await rpc.request<Raw>('eth_getTransactionByHash', [hash])
-  if (!transaction || transaction.blockNumber) return false
-  return Number(transaction.nonce) <= (await nextNonce(rpc, transaction.from))
 }
 
 /** Throws if the transaction is not mined in time. It may still be mined later. */

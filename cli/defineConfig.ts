@@ -1,5 +1,16 @@
 import type { GameEngine, HubAdapter } from '../engine/index.js'
-import type { KeeperPolicy } from '../workers/duty.js'
+import type { FullPolicy, KeeperPolicy, PerToken } from '../workers/policy/keeperPolicy.js'
+
+type Amount = bigint | number | string
+
+/** A policy as it may be written: wei also as a text such as `'0.5 eth'`, and a token's amount as a number or digits. */
+type Written<Policy> = {
+  [Key in keyof Policy]?: Policy[Key] extends bigint
+    ? bigint | string
+    : Policy[Key] extends PerToken
+      ? Amount | Record<string, Amount>
+      : Policy[Key]
+}
 
 /** One game of yours, or a policy for one of ours. Paths are relative to the config file. */
 export type GameConfig = {
@@ -12,7 +23,7 @@ export type GameConfig = {
   /** The folder of its cover, icon and manual. It needs an `engine`. */
   media?: string
   /** Where its policy differs from that of all games. */
-  keeper?: Partial<KeeperPolicy>
+  keeper?: Written<KeeperPolicy>
 }
 
 export type PotkeeperConfig = {
@@ -20,7 +31,7 @@ export type PotkeeperConfig = {
   games?: Record<string, GameConfig>
   /** More engines, such as those of older rules. One for a built-in game's rules replaces ours. */
   engines?: readonly GameEngine[]
-  keeper?: Partial<KeeperPolicy>
+  keeper?: Written<FullPolicy>
   /** For a hub that `potkeeper deploy` did not make. */
   hub?: HubAdapter
 }

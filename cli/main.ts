@@ -52,6 +52,7 @@ command('run', 'Follow the hub at HUB_ADDRESS on RPC_URL. Without KEEPER_PRIVATE
   .option('--roles <roles>', 'which roles this process runs, comma-separated', flag(listOf(oneOf(roleNames))), [
     ...roleNames,
   ])
+  .option('--dry-run', 'log what the keeper would send, and send nothing')
   .option(...portFlag)
   .action((flags) => {
     const roles: Role[] = flags.roles
@@ -60,7 +61,8 @@ command('run', 'Follow the hub at HUB_ADDRESS on RPC_URL. Without KEEPER_PRIVATE
       required: readsChain ? ['RPC_URL', 'HUB_ADDRESS'] : [],
       overrides: overridesOf(flags),
       isService: true,
-      run: async (context) => (await import('./commands/run.js')).run(context, { roles, readsChain }),
+      run: async (context) =>
+        (await import('./commands/run.js')).run(context, { roles, readsChain, isDryRun: flags.dryRun === true }),
     })
   })
 

@@ -12,7 +12,14 @@ import type { Database } from './openDatabase.js'
 import type { Role } from './roleNames.js'
 import type { Context } from './runCommand.js'
 
-export type Wiring = { context: Context; config: Config; database: Database; listener: Listener; metrics: Metrics }
+export type Wiring = {
+  context: Context
+  config: Config
+  database: Database
+  listener: Listener
+  metrics: Metrics
+  isDryRun?: boolean | undefined
+}
 
 /** The chain as the settings give it, through endpoints that are vetted against this hub. */
 export function connectChain({ settings, log, signal }: Context, identity: HubIdentity, metrics?: Metrics): Rpc {
@@ -28,7 +35,7 @@ export function connectChain({ settings, log, signal }: Context, identity: HubId
   return rpc
 }
 
-/** The roles that work in the background, each under its lease. A role's code is loaded only where it runs. */
+/** The roles that work in the background. A role's code is loaded only where it runs. */
 export function backgroundRoles(wiring: Wiring, identity: HubIdentity, roles: readonly Role[]): Task[] {
   const { context, config, database, listener, metrics } = wiring
   const { settings, log } = context
@@ -55,30 +62,25 @@ export function backgroundRoles(wiring: Wiring, identity: HubIdentity, roles: re
       const { runReplay } = await import('../replay/runReplay.js')
       return (lease, signal) => runReplay({ ...shared, lease }, signal)
     },
-    async workers() {
-      const { runKeeper } = await import('../workers/runKeeper.js')
-      const randomnessSecret = settings.RANDOMNESS_KEY ?? deriveRandomnessSecret(keys[0] ?? '0x')
-      return (_, signal) =>
-        runKeeper(
-          {
-            ...shared,
-            redisUrl: settings.REDIS_URL,
-            keys,
-            randomnessSecret,
-            onOutcome: ({ action, status }) => metrics.duties.inc({ kind: action?.kind ?? 'none', status }),
-          },
-          signal,
-        )
-    },
   }
 
-  const isWatching = roles.includes('workers') && keys.length === 0
+  const keeper: Task = async (signal) => {
+    const randomnessSecret = settings.RANDOMNESS_KEY ?? deriveRandomnessSecret(keys[0] ?? '0x')
+    const options = { ...shared, keys, randomnessSecret }
+    if (wiring.isDryRun) return (await import('../workers/runDry.js')).runDry(options, signal)
+    const { runKeeper } = await import('../workers/runKeeper.js')
+    const { REDIS_URL: redisUrl, LEASE_SECONDS: leaseSeconds } = settings
+    return runKeeper({ ...options, redisUrl, leaseSeconds, onOutcome: (labels) => metrics.duties.inc(labels) }, signal)
+  }
+
+  const isWatching = roles.includes('workers') && keys.length === 0 && !wiring.isDryRun
   if (isWatching) log.warn('KEEPER_PRIVATE_KEY is not set, so this process only watches: it sends nothing')
-  return Object.entries(terms)
-    .filter(([role]) => roles.includes(role as Role) && !(role === 'workers' && isWatching))
+  const led = Object.entries(terms)
+    .filter(([role]) => roles.includes(role as Role))
     .map(
-      ([role, load]) =>
+      ([role, load]): Task =>
         async (signal) =>
           lead({ db: database.db, role, seconds: settings.LEASE_SECONDS, log }, signal, await load()),
     )
+  return roles.includes('workers') && !isWatching ? [...led, keeper] : led
 }

@@ -26,6 +26,8 @@ export type Service = {
   /** Absent in a process that never reads the chain. It then learns the hub from the database. */
   identity: HubIdentity | undefined
   roles: readonly Role[]
+  /** The keeper only shows what it would send. */
+  isDryRun?: boolean
   /** Runs beside the roles. */
   alongside?: Task
 }
@@ -84,7 +86,7 @@ export async function serve(service: Service): Promise<void> {
   log.info({ url: server.url, roles }, `Running ${roles.join(', ')} at ${server.url}`)
 
   const identity = service.identity ?? (await awaitBinding(db, signal))
-  const wiring = { context, config, database, listener, metrics }
+  const wiring = { context, config, database, listener, metrics, isDryRun: service.isDryRun }
   const tasks = [...backgroundRoles(wiring, identity, roles), ...webhookTask(wiring, identity)]
   await runTogether(signal, [
     ...tasks,

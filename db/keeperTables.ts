@@ -97,6 +97,7 @@ export type KeeperTransactionRow = {
   createdAt: Generated<Date>
   hash: Hex | null
   blockNumber: bigint | null
+  blockHash: Hex | null
   gasUsed: bigint | null
   cost: bigint | null
 }

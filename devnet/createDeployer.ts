@@ -1,5 +1,6 @@
 import type { Logger } from 'pino'
 import { type Address, getContractAddress, type Hex, keccak256, type LocalAccount, stringToHex } from 'viem'
+import { batcherDeployment, findBatcher } from '../chain/batcher.js'
 import type { Rpc } from '../chain/createRpc.js'
 import { RpcError } from '../chain/rpcErrors.js'
 import { broadcast, type Call, getReceipt, nextNonce, sign, simulate, waitForReceipt } from '../chain/transact.js'
@@ -14,6 +15,8 @@ export type Deployer = {
   rehearse(name: string, code: Hex): Promise<void>
   /** Returns the hash of its transaction. */
   call(name: string, call: Required<Call>): Promise<Hex>
+  /** Deploys the keeper's batcher, if the chain lacks it and can have it. */
+  addBatcher(): Promise<void>
 }
 
 /** Each transaction that was signed, under the hash of what it does. */
@@ -80,6 +83,9 @@ export function createDeployer(options: DeployerOptions): Deployer {
     },
     async call(name, call) {
       return (await sendOnce(name, call)).hash
+    },
+    async addBatcher() {
+      if ((await findBatcher(rpc)) === 'deployable') await sendOnce('the batcher', batcherDeployment)
     },
   }
 }

@@ -63,6 +63,8 @@ export async function deployContracts(deployer: Deployer, plan: DeployPlan): Pro
   // After the token, whose address then never depends on them. Two names with the same code are two contracts.
   for (const [name, bytecode] of plan.games ?? []) await addGame(name, bytecode, name)
 
+  await deployer.addBatcher()
+
   if (plan.owner !== deployer.address) {
     const offer = encodeFunctionData({ abi, functionName: 'transferOwnership', args: [plan.owner] })
     await callHub('offering the hub to its owner', offer)

@@ -5,6 +5,7 @@ create table agenda (
   due_at uint,
   revision bigint not null default 0
 );
+insert into agenda (lobby_id, due_at) select id, 0 from lobbies where phase not in ('RESOLVED', 'CANCELLED') or held > 0;
 create index agenda_due on agenda (due_at) where due_at is not null;
 comment on table agenda is 'When the keeper must next look at each lobby that is live or holds money.';
 comment on column agenda.lobby_id is 'The lobby.';
@@ -83,6 +84,7 @@ update duties set opened_at = updated_at, closed_at = updated_at,
 create unique index duties_number on duties (number);
 create index duties_ready on duties (lane, retry_at) where closed_at is null and retry_at is not null;
 create index duties_open on duties (lobby_id) where closed_at is null;
+create index duties_failing on duties (lobby_id) where closed_at is null and attempts >= 4;
 create index duties_status on duties (status, number);
 -- The API is public, so each of its filters reads a page without a scan of the whole record.
 drop index duties_lobby;
@@ -95,7 +97,7 @@ create index duties_open_status on duties (status, number) where closed_at is nu
 create index duties_failed on duties (closed_at) where status = 'FAILED';
 comment on table duties is 'Each duty that has fallen due, with its last result.';
 comment on column duties.kind is 'The call that was last tried, or is to be tried first, such as `forfeit` or `refund`.';
-comment on column duties.status is 'DUE; SENT; DONE; REFUSED by the simulation, at no cost; FAILED; LEFT by policy, or to someone else; OVER_BUDGET; or MOOT, if it stopped being due untried.';
+comment on column duties.status is 'DUE; SENT; DONE; REFUSED by the simulation, at no cost; FAILED; LEFT by policy, or to someone else; OVER_BUDGET; or MOOT, if it stopped being due before the keeper had done it.';
 comment on column duties.reason is 'Why it has that status, unless it is DUE, SENT or DONE.';
 comment on column duties.gas_used is 'The gas of all its transactions: of a batch, its share.';
 comment on column duties.retry_at is 'When it may be tried again, if it is still due. Null while it is SENT, or LEFT by policy.';
@@ -127,6 +129,7 @@ create table keeper_transactions (
   created_at timestamptz not null default now(),
   hash hex,
   block_number bigint,
+  block_hash hex,
   gas_used bigint,
   cost uint
 );
@@ -136,7 +139,7 @@ comment on column keeper_transactions.id is 'Rises in the order of writing.';
 comment on column keeper_transactions.sender is 'The key.';
 comment on column keeper_transactions.nonce is 'The nonce.';
 comment on column keeper_transactions.status is 'PENDING; MINED; FINAL; or TAKEN, if the nonce went to a transaction that is not in the journal.';
-comment on column keeper_transactions.calls is 'The calls that it was first signed with. None: it only fills its nonce.';
+comment on column keeper_transactions.calls is 'The calls that it was first signed with. None: it only fills its nonce, or stands for a pending transaction that the journal did not know.';
 comment on column keeper_transactions.is_payment is 'Whether its calls are payments, which may fill only a part of a block.';
 comment on column keeper_transactions.is_released is 'Its duties no longer wait for it, as it could not be sent. It is replaced by a no-op.';
 comment on column keeper_transactions.gas is 'The gas that it was expected to use.';
@@ -144,11 +147,12 @@ comment on column keeper_transactions.reserved is 'The most that it could cost a
 comment on column keeper_transactions.created_at is 'When its nonce was taken.';
 comment on column keeper_transactions.hash is 'Which of its broadcasts was mined.';
 comment on column keeper_transactions.block_number is 'The block that it was mined in.';
+comment on column keeper_transactions.block_hash is 'That block''s hash.';
 comment on column keeper_transactions.gas_used is 'The gas that it used.';
 comment on column keeper_transactions.cost is 'What it cost, in wei, with a rollup''s L1 data fee.';
 
 create table keeper_broadcasts (
-  hash hex primary key,
+  hash hex not null,
   transaction_id bigint not null references keeper_transactions on delete cascade,
   version integer not null,
   duty_ids text[] not null,
@@ -159,8 +163,9 @@ create table keeper_broadcasts (
   answer text,
   sent_block bigint not null,
   sent_at timestamptz not null default now(),
-  unique (transaction_id, version)
+  primary key (transaction_id, version)
 );
+create index keeper_broadcasts_hash on keeper_broadcasts (hash);
 comment on table keeper_broadcasts is 'Each signed version of each transaction. Any of them may be the one that is mined.';
 comment on column keeper_broadcasts.hash is 'Its hash.';
 comment on column keeper_broadcasts.transaction_id is 'Its row in `keeper_transactions`.';
@@ -171,8 +176,8 @@ comment on column keeper_broadcasts.raw is 'The signed transaction. Null once it
 comment on column keeper_broadcasts.max_fee_per_gas is 'In wei. On a chain with no base fee, its gas price.';
 comment on column keeper_broadcasts.max_priority_fee_per_gas is 'In wei.';
 comment on column keeper_broadcasts.answer is 'What the node last said: ACCEPTED, UNDERPRICED, NONCE_USED, UNFUNDED or REJECTED. Null: nothing was heard.';
-comment on column keeper_broadcasts.sent_block is 'The head when it was last sent.';
-comment on column keeper_broadcasts.sent_at is 'When it was last sent.';
+comment on column keeper_broadcasts.sent_block is 'The head when it was signed.';
+comment on column keeper_broadcasts.sent_at is 'When it was signed.';
 
 create table duty_attempts (
   id bigint generated always as identity primary key,

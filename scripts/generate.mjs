@@ -48,9 +48,10 @@ const files = {
   'api/generated/resolvers.ts': header + (await resolverTypes()),
   'engine/generated/abis.ts':
     header +
-    Object.entries({ ...distinct, ...interfaces })
+    Object.entries({ ...distinct, ...interfaces, batcher: 'Batcher' })
       .map(abiExport)
       .join(''),
+  'chain/generated/bytecode.ts': header + bytecodeExport(['batcher', 'Batcher']),
   'devnet/generated/bytecode.ts': header + Object.entries(deployed).map(bytecodeExport).join(''),
 }
 

@@ -1,4 +1,3 @@
-import { Redis } from 'ioredis'
 import { zeroAddress } from 'viem'
 import { describe, expect, it } from 'vitest'
 import { devKey } from '../devnet/devKeys.js'
@@ -13,7 +12,6 @@ import {
   chain,
   DAY,
   dutiesOf,
-  endBackoff,
   expectCalls,
   expectEachTurn,
   expectNoMoreThan,
@@ -21,19 +19,13 @@ import {
   games,
   HOUR,
   keep,
-  keeperAddress,
-  keeperKeys,
   phaseOf,
-  poorAddress,
   reasonsOf,
-  redisUrl,
   resolve,
   rpcWith,
-  secondAddress,
   sentTo,
   staked,
   startClock,
-  stopKeeper,
   TURN,
   until,
   warnings,
@@ -260,90 +252,5 @@ describe('starts, randomness and cancels', () => {
     await expectCalls(endless, ['cancelLobby', 'claimRefund', 'claimRefund'])
     await chain.passTime(DAY + 1)
     await expectCalls(slow, ['FORFEIT'])
-  })
-})
-
-describe('sending', () => {
-  /** A node whose simulations do not see its pool. */
-  const blindToPool = (method, params) =>
-    method === 'eth_estimateGas' ? chain.rpc.request(method, [params[0], 'latest']) : undefined
-  const pendingCount = async () =>
-    (await chain.client.getTransactionCount({ address: keeperAddress, blockTag: 'pending' })) -
-    (await chain.client.getTransactionCount({ address: keeperAddress }))
-
-  it('sends a duty again only once the node has dropped its first transaction', async () => {
-    const lobbyId = await cancelled()
-    await chain.client.setAutomine(false)
-    await keep({ rpc: rpcWith(blindToPool), receiptTimeoutMs: 50 })
-    await until(() => reasonsOf(lobbyId)).toContain('is still pending')
-    expect(await pendingCount()).toBe(1)
-
-    const [{ transactionHash }] = await dutiesOf(lobbyId)
-    await chain.client.dropTransaction({ hash: transactionHash })
-    await chain.client.setAutomine(true)
-    await endBackoff()
-    await expectCalls(lobbyId, ['claimRefund'])
-  })
-
-  it('stops at once with a transaction pending, and the next keeper waits for that transaction', async () => {
-    const lobbyId = await startClock({ actor: zeroAddress })
-    await chain.passTime(TURN + 1)
-    await chain.client.setAutomine(false)
-    await keep()
-    await until(pendingCount).toBe(1)
-    await stopKeeper()
-    await endBackoff()
-    await keep({ rpc: rpcWith(blindToPool) })
-    await until(() => reasonsOf(lobbyId)).toContain('is still pending')
-    expect(await pendingCount()).toBe(1)
-    await chain.client.mine({ blocks: 1 })
-    await expectCalls(lobbyId, ['ADVANCE'])
-  })
-
-  it('shares lobbies out between two keys', async () => {
-    const lobbies = [await cancelled([alice, bob]), await cancelled([alice, bob])]
-    await keep({ keys: keeperKeys.slice(0, 2) })
-    const senders = []
-    for (const lobbyId of lobbies) {
-      await expectCalls(lobbyId, ['claimRefund', 'claimRefund'])
-      senders.push(...new Set((await sentTo(lobbyId)).map(({ from }) => from)))
-    }
-    expect(senders.sort()).toEqual([keeperAddress, secondAddress].sort())
-  })
-
-  it('hands the lobbies of a key with no gas money to another key', async () => {
-    const lobbies = [await cancelled(), await cancelled()]
-    await keep({ keys: [keeperKeys[2], keeperKeys[0]] })
-    for (const lobbyId of lobbies) await expectCalls(lobbyId, ['claimRefund'])
-    expect(warnings.map((warning) => warning.toLowerCase())).toEqual([expect.stringContaining(poorAddress)])
-  })
-
-  it('warns once about a key with no gas money, and goes on when it is funded', async () => {
-    const lobbyId = await cancelled([alice, bob, carol])
-    await keep({ keys: [keeperKeys[2]] })
-    await until(async () => (await dutiesOf(lobbyId)).map(({ status }) => status)).toEqual(Array(3).fill('FAILED'))
-    await chain.client.setBalance({ address: poorAddress, value: 10n ** 24n })
-    await expectCalls(lobbyId, Array(3).fill('claimRefund'))
-    expect(warnings.map((warning) => warning.toLowerCase())).toEqual([expect.stringContaining(poorAddress)])
-  })
-
-  it.runIf(redisUrl)('loses nothing when its queue is wiped', async () => {
-    const lobbies = []
-    for (let count = 0; count < 7; count++) lobbies.push(await cancelled([alice, bob, carol]))
-    const redis = new Redis(redisUrl)
-    // The server may be shared, so only this queue's keys go.
-    const prefix = `bull:duties-${chain.chainId}-${chain.hub}`
-    try {
-      await chain.client.setAutomine(false)
-      await keep()
-      await until(pendingCount).toBe(16)
-      expect(await redis.zcard(`${prefix}:prioritized`)).toBe(5)
-      await redis.del(await redis.keys(`${prefix}:*`))
-    } finally {
-      redis.disconnect()
-    }
-    await chain.client.mine({ blocks: 1 })
-    await chain.client.setAutomine(true)
-    for (const lobbyId of lobbies) await expectCalls(lobbyId, Array(3).fill('claimRefund'))
   })
 })

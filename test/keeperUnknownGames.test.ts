@@ -2,8 +2,8 @@ import { stringToHex, zeroAddress } from 'viem'
 import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 import { readStuck } from '../db/readStuck.js'
 import { bones } from '../engine/index.js'
-import { PROBES_PER_SECOND } from '../workers/plan/createProber.js'
-import { TRIES_BEFORE_WARNING } from '../workers/restSeconds.js'
+import { PROBES_PER_SECOND } from '../workers/plan/createDispatcher.js'
+import { TRIES_BEFORE_WARNING } from '../workers/record/restSeconds.js'
 import {
   act,
   alice,

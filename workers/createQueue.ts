@@ -41,8 +41,9 @@ export function createQueue(kind: QueueName, { chainId, hub, databaseUrl, redisU
   const postgres = { ...connectionOptions(databaseUrl), max: 2, migrate: true }
   const forJobs = { defaultJobOptions: { removeOnComplete: true, removeOnFail: FAILED_JOBS_KEPT, stackTraceLimit: 0 } }
 
+  // BullMQ's own check of Redis prints to the console. `checkRedis` makes the same, and logs it.
   const queue = redis
-    ? new Queue<JobData>(name, { connection: redis, ...forJobs })
+    ? new Queue<JobData>(name, { connection: redis, skipVersionCheck: true, ...forJobs })
     : (new Queue(name, { connection: postgres, ...forJobs }, createPostgresBackend) as unknown as Queue<JobData>)
   queue.on('error', onError)
   let worker: Pick<Worker, 'close'> | undefined
@@ -53,7 +54,7 @@ export function createQueue(kind: QueueName, { chainId, hub, databaseUrl, redisU
       const process = ({ data }: { data: JobData }): Promise<void> => perform(data)
       const options = { concurrency, lockDuration: LOCK_MS, stalledInterval: LOCK_MS / 2 }
       worker = redis
-        ? new Worker(name, process, { connection: redis, ...options }).on('error', onError)
+        ? new Worker(name, process, { connection: redis, skipVersionCheck: true, ...options }).on('error', onError)
         : new Worker(name, process, { connection: postgres, ...options }, createPostgresBackend).on('error', onError)
     },
     async close() {

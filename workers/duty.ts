@@ -1,7 +1,8 @@
 import type { Address, Hex } from 'viem'
+import type { DutyStatus, Lane, Purse } from '../db/keeperTables.js'
 import type { LobbyPhase } from '../engine/index.js'
 
-// A duty travels through the queue as JSON, so its large numbers are decimal strings.
+// A task is stored as JSON, so its large numbers are decimal strings.
 
 /** One call that the keeper could make. `player` is whom it skips, forfeits or pays. */
 export type Action =
@@ -31,38 +32,51 @@ export const dutyKinds = [
   'refund',
 ] as const satisfies readonly DutyKind[]
 
-/** Something that is due in a lobby. Of its actions, the first that the chain allows is sent, and no other. */
-export type Duty = {
-  /** Names its record, and so its backoff. */
-  id: string
-  /** Duties that exclude each other share this, and the queue holds one of them at a time. */
-  jobId: string
-  lobbyId: string
+/** What a worker needs to do a duty. Of its actions, the first that the chain allows is sent, and no other. */
+export type Task = {
+  actions: [Action, ...Action[]]
+  purse: Purse
   /** For a duty that moves a live lobby: the step and phase that it was planned at. A payment has none. */
   step?: number
   phase?: LobbyPhase
   /** For a probe, which is expected to be refused: how long it then rests. */
   probeSeconds?: number
-  actions: Action[]
 }
 
-export type KeeperPolicy = {
-  /** How often a player is skipped, since their own last move, before the keeper waits for the forfeit instead. */
-  maxSkips: number
-  /** How long the players of a full lobby have to start it themselves. */
-  startDelaySeconds: number
-  /** The calls to try by simulation whenever they might be allowed, for a game with no engine to say when. */
-  probe: readonly ('start' | 'cancel')[]
-  /** The least time between two probes of one lobby. */
-  probeSeconds: number
-  /** How long a match with no deadline may be silent before it is reported as stuck. */
-  stuckAfterSeconds: number
+/** Something that is due in a lobby. */
+export type Duty = {
+  /** The lobby, its state and what is due. The same duty has the same id, after a reorg or a restart too. */
+  id: string
+  lobbyId: bigint
+  lane: Lane
+  game: GameIdentity
+  token: Address
+  /** What is at stake. */
+  amount: bigint
+  why: string
+  task: Task
+  /** Its place among its lobby's payments. */
+  rank: number
+  /** It is due by the clock, and no block shows that yet. */
+  isGuess: boolean
+  /** Why the policy leaves it, if it does. */
+  left: string | undefined
 }
 
-export const defaultPolicy: KeeperPolicy = {
-  maxSkips: 2,
-  startDelaySeconds: 10,
-  probe: [],
-  probeSeconds: 60,
-  stuckAfterSeconds: 3600,
+export type GameIdentity = { address: Address; rulesId: string | null; rulesVersion: number | null }
+
+/** How one try of a duty ended. */
+export type Outcome = {
+  dutyId: string
+  status: DutyStatus
+  action: Action
+  reason?: string | undefined
+  /** It was to be expected, so the duty is not backed off. */
+  isRoutine?: boolean
+  /** Its cause has a warning of its own. */
+  isWarnedOf?: boolean
+}
+
+export function playerOf(action: Action): Address | null {
+  return 'player' in action ? action.player : null
 }

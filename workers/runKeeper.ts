@@ -1,109 +1,87 @@
-import { type Hex, zeroAddress } from 'viem'
+import { once } from 'node:events'
+import { type Address, zeroAddress } from 'viem'
 import { privateKeyToAccount } from 'viem/accounts'
-import { blsKey } from '../chain/blsKey.js'
-import { viewAt } from '../chain/callView.js'
-import type { Rpc } from '../chain/createRpc.js'
-import { ownHub } from '../chain/hubAccess.js'
 import { readHub } from '../chain/hubViews.js'
-import type { Db } from '../db/connect.js'
-import type { Listener } from '../db/notifications.js'
+import { lead } from '../db/leases.js'
+import type { Listener, Topic } from '../db/notifications.js'
 import { runLoop } from '../db/runLoop.js'
-import type { GameEngine, HubAdapter } from '../engine/index.js'
-import { createWarnOnce } from './createWarnOnce.js'
-import type { Duty } from './duty.js'
-import { recordOutcome, restingAmong, sentFor } from './dutyRecords.js'
-import { openQueue, type QueueOptions } from './openQueue.js'
-import { createSender } from './perform/createSender.js'
-import { describeAction } from './perform/describeAction.js'
-import { type Outcome, performDuty } from './perform/performDuty.js'
-import { checkProvider } from './perform/prepareCall.js'
-import { createPlanner } from './plan/createPlanner.js'
-import type { Policies } from './plan/policyOf.js'
-import { TRIES_BEFORE_WARNING } from './restSeconds.js'
-import { createStuckReport } from './stuck/createStuckReport.js'
+import { runTogether, type Task } from '../db/runTogether.js'
+import { createQueue, type QueueOptions } from './createQueue.js'
+import { type KeeperBasics, keeperParts } from './keeperParts.js'
+import { createPerformer } from './perform/createPerformer.js'
+import { stillAllowed } from './perform/stillAllowed.js'
+import { runPlanner } from './plan/runPlanner.js'
+import { createReporter, type OnOutcome } from './record/createReporter.js'
+import { createReceiptWatcher } from './send/createReceiptWatcher.js'
+import { createSender } from './send/createSender.js'
+import { createTender } from './send/createTender.js'
+import { adoptPending, checkKey } from './send/watchKey.js'
 
-export type KeeperOptions = QueueOptions &
-  Policies & {
-    db: Db
+export type KeeperOptions = KeeperBasics &
+  QueueOptions & {
     listener: Listener
-    rpc: Rpc
-    keys: readonly Hex[]
-    randomnessSecret: Hex
-    engines: readonly GameEngine[]
-    adapter?: HubAdapter | undefined
-    receiptTimeoutMs?: number
-    onOutcome?(outcome: Outcome): void
+    leaseSeconds: number
+    /** How long a transaction is left alone after it was sent. */
+    resendMs?: number
+    onOutcome?: OnOutcome
   }
 
-/** Deadlines pass and backoffs end with no news from anyone. */
-const PLAN_POLL_MS = 1000
-const RECEIPT_TIMEOUT_MS = 120_000
+const RESEND_MS = 2000
+const KEY_POLL_MS = 5000
+const JOBS_AT_ONCE = { moves: 4, payments: 1 }
 
-/** One term as the keeper: plans what is due at each piece of news, and performs it, until `signal` aborts. */
+/**
+ * One worker, until `signal` aborts. Every worker performs duties and tends its keys' transactions. The one that holds
+ * the lease also plans, and follows receipts.
+ */
 export async function runKeeper(options: KeeperOptions, signal: AbortSignal): Promise<void> {
-  const { db, listener, rpc, chainId, hub, keys, adapter, onOutcome, log } = options
-  const { randomnessSecret, receiptTimeoutMs = RECEIPT_TIMEOUT_MS } = options
-  const senders = keys.map((key) => createSender(rpc, chainId, privateKeyToAccount(key), signal))
-  const [randomnessKey, warnOnce] = [blsKey(randomnessSecret), createWarnOnce(log)]
-  const access = adapter ?? ownHub
-  const performer = { rpc, chainId, hub, access, randomnessKey, senders, receiptTimeoutMs, warnOnce, signal }
+  const { db, rpc, hub, chainId, listener, adapter, leaseSeconds, resendMs = RESEND_MS, log } = options
+  const parts = { ...keeperParts(options), report: createReporter(options), resendMs, signal }
+  const keys = options.keys.map((secret) => {
+    const account = privateKeyToAccount(secret)
+    return { address: account.address.toLowerCase() as Address, account, chainId }
+  })
+  const queues = { moves: createQueue('moves', options), payments: createQueue('payments', options) }
 
   // Only for its warning, which the first request for randomness gives too: nothing waits for this.
   if (!adapter)
     readHub(rpc, { hub, at: 'latest' }, 'randomnessProvider')
-      .then((provider) => provider !== zeroAddress && checkProvider(performer, provider))
+      .then((provider) => provider !== zeroAddress && parts.randomness.check(provider.toLowerCase() as Address))
       .catch((error) => log.debug({ err: error }, 'The randomness provider could not be checked'))
 
-  function report({ lobbyId }: Duty, outcome: Outcome, attempts: number): void {
-    const { status, action, reason, transactionHash, isKeyProblem } = outcome
-    const fields = { lobbyId, duty: action?.kind, transactionHash }
-    if (status === 'DONE' && action) log.info(fields, `Lobby ${lobbyId}: the keeper ${describeAction(action)}`)
-    else {
-      const isNews = !isKeyProblem && (attempts === TRIES_BEFORE_WARNING || (status === 'FAILED' && attempts === 1))
-      log[isNews ? 'warn' : 'debug'](
-        fields,
-        `Lobby ${lobbyId}: no ${action?.kind} yet, and the keeper will try again. ${reason}`,
-      )
-    }
+  const loop =
+    (name: string, step: (signal: AbortSignal) => Promise<boolean>, topics: Topic[], pollMs: number): Task =>
+    (signal) =>
+      runLoop({ name, step: () => step(signal), alarm: listener.alarm(topics, signal), pollMs, signal, log })
+
+  async function work(signal: AbortSignal): Promise<boolean> {
+    await Promise.all(keys.map(({ address }) => adoptPending({ ...parts, signal }, address)))
+    const senders = keys.map((key) => createSender({ ...parts, signal }, key))
+    const perform = createPerformer({ ...parts, senders, signal })
+    queues.moves.work(perform, JOBS_AT_ONCE.moves)
+    queues.payments.work(perform, JOBS_AT_ONCE.payments)
+    if (!signal.aborted) await once(signal, 'abort')
+    return false
   }
 
-  const queue = openQueue(options)
-  // An entry renames a live lobby's job, so the queue alone would let two moves of one lobby run at once.
-  const moving = new Set<string>()
-
-  async function perform(duty: Duty): Promise<void> {
-    // It may have been planned again just before its last try was recorded.
-    if (signal.aborted || (await restingAmong(db, [duty])).size > 0) return
-    const outcome = await performDuty(performer, duty, await sentFor(db, duty))
-    // A transaction that is on its way is recorded even so, for the next leader to wait for.
-    if (signal.aborted && !outcome.transactionHash) return
-    onOutcome?.(outcome)
-    const attempts = await recordOutcome(db, duty, outcome)
-    if (!signal.aborted || outcome.status === 'DONE') report(duty, outcome, attempts)
+  async function checkKeys(): Promise<boolean> {
+    for (const { address } of keys) await checkKey(parts, address)
+    return false
   }
 
-  queue.work(async (duty) => {
-    if (duty.step === undefined) return perform(duty)
-    const move = `${duty.lobbyId}-${duty.step}`
-    if (moving.has(move)) return
-    moving.add(move)
-    await perform(duty).finally(() => moving.delete(move))
-  })
+  const leadKeeper: Task = (signal) =>
+    lead({ db, role: 'workers', seconds: leaseSeconds, log }, signal, (lease, signal) =>
+      runTogether(signal, [
+        (signal) => runPlanner({ ...parts, lease, listener, queues, log }, signal),
+        loop('Following receipts', createReceiptWatcher(parts), ['head', 'log'], resendMs / 2),
+      ]),
+    )
 
-  const logsState = !adapter?.lacks?.includes('gameState')
-  const nextPlan = createPlanner({ ...options, view: viewAt(rpc, 'latest'), logsState, warnOnce })
-  const reportStuck = createStuckReport(db, log)
-  await runLoop({
-    name: 'Planning duties',
-    async step() {
-      const plan = await nextPlan()
-      await queue.add(plan?.duties ?? [])
-      if (plan) await reportStuck(plan)
-      return false
-    },
-    alarm: listener.alarm(['head', 'projection', 'observation'], signal),
-    pollMs: PLAN_POLL_MS,
-    signal,
-    log,
-  }).finally(queue.close)
+  const tender = { ...parts, stillAllowed: stillAllowed(parts) }
+  await runTogether(signal, [
+    leadKeeper,
+    loop('Starting the keeper', work, [], 0),
+    loop("Reading the keeper's keys", checkKeys, [], KEY_POLL_MS),
+    ...keys.map((key) => loop(`Sending for ${key.address}`, createTender(tender, key), ['keeper'], resendMs / 4)),
+  ]).finally(() => Promise.all([queues.moves.close(), queues.payments.close()]))
 }

@@ -1,4 +1,5 @@
 import { anotherHub, readBinding } from '../../db/bindDatabase.js'
+import { SetupError } from '../../engine/setupError.js'
 import { checkRedis } from '../checkRedis.js'
 import { loadConfig } from '../config/loadConfig.js'
 import { takeDataFolder } from '../dataFolder.js'
@@ -12,10 +13,12 @@ import { startServer } from '../startServer.js'
 /** Everything is checked before anything is written, so that a wrong setting does no damage. */
 export async function run(
   context: Context,
-  { roles, readsChain }: { roles: readonly Role[]; readsChain: boolean },
+  { roles, readsChain, isDryRun }: { roles: readonly Role[]; readsChain: boolean; isDryRun: boolean },
 ): Promise<void> {
   const { settings, log } = context
   const { RPC_URL, HUB_ADDRESS, DATABASE_URL, REDIS_URL } = settings
+  if (isDryRun && !roles.includes('workers'))
+    throw new SetupError('--dry-run shows what the keeper would send: add workers to --roles.')
   const config = await loadConfig()
   if (!DATABASE_URL) await takeDataFolder(context)
   const server = await startServer(context)
@@ -43,5 +46,5 @@ export async function run(
     if (engine || address || Object.keys(keeper).length === 0) continue
     log.warn(`games.${name}.keeper is not used: give that game the \`address\` at which it was deployed`)
   }
-  await serve({ context, config, server, database, identity, roles })
+  await serve({ context, config, server, database, identity, roles, isDryRun })
 }

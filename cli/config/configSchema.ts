@@ -4,6 +4,7 @@ import * as z from 'zod'
 import { hubGaps } from '../../engine/index.js'
 import { descriptorSchema } from '../../engine/media/descriptorSchema.js'
 import { address } from '../settingTypes.js'
+import { gamePolicySchema, policySchema } from './policySchema.js'
 
 const fn = z.custom((value) => typeof value === 'function', 'must be a function')
 const functions = (names: readonly string[]): Record<string, typeof fn> =>
@@ -19,20 +20,6 @@ export const engineSchema = z.object({
   fieldKinds: z.record(z.string(), z.enum(['FOLD', 'SETTLEMENT'])).optional(),
   contracts: z.array(z.string().regex(/^0x[0-9a-f]{40}$/, 'must be an address in lower case')).optional(),
 })
-
-const DAY = 86_400
-const policy = z
-  .strictObject({
-    maxSkips: z.int().min(0).max(100),
-    startDelaySeconds: z.int().min(0).max(DAY),
-    probe: z.array(z.enum(['start', 'cancel'])),
-    probeSeconds: z.int().min(1).max(DAY),
-    stuckAfterSeconds: z
-      .int()
-      .min(0)
-      .max(365 * DAY),
-  })
-  .partial()
 
 /** A path as any system writes it, made absolute. */
 const pathIn = (folder: string) =>
@@ -58,7 +45,7 @@ const game = (folder: string) =>
       .refine((path) => isFile(fileOf(path)), { error: ({ input }) => `there is no file ${fileOf(String(input))}` })
       .optional(),
     media: pathIn(folder).optional(),
-    keeper: policy.optional(),
+    keeper: gamePolicySchema.optional(),
   })
 
 const gameName = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,63}$/u)
@@ -80,4 +67,4 @@ const adapter = z.strictObject({
 
 /** The config of a file in `folder`, which its paths are relative to. */
 export const configSchema = (folder: string) =>
-  z.strictObject({ games: games(folder), engines: z.array(engineSchema), keeper: policy, hub: adapter }).partial()
+  z.strictObject({ games: games(folder), engines: z.array(engineSchema), keeper: policySchema, hub: adapter }).partial()

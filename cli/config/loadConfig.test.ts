@@ -6,7 +6,6 @@ import { describe, expect, it, onTestFinished } from 'vitest'
 import { bones, builtInEngines, engineBuild } from '../../engine/index.js'
 import { SetupError } from '../../engine/setupError.js'
 import { images } from '../../test/support/media.js'
-import { defaultPolicy } from '../../workers/duty.js'
 import { loadConfig } from './loadConfig.js'
 
 const FILE = 'potkeeper.config.ts'
@@ -32,16 +31,16 @@ const withGames = (games, files = {}) => ({ [FILE]: configOf(`games: { ${games} 
 const icon = { 'art/icon/en.png': images.png }
 
 describe('loadConfig', () => {
-  it('gives the built-in engines, their media and the default policy where there is no file', async () => {
+  it('gives the built-in engines, their media and no policy of its own where there is no file', async () => {
     const { media, ...rest } = await load({})
-    expect(rest).toEqual({ engines: builtInEngines, policy: defaultPolicy, games: [], adapter: undefined })
+    expect(rest).toEqual({ engines: builtInEngines, policy: {}, games: [], adapter: undefined })
     expect([...media.keys()]).toEqual(builtInEngines.map(engineBuild))
   })
 
   it('loads a file that imports the package, in a folder where it is not installed', async () => {
     const { engines, policy } = await load(configOf("engines: [like('dominoes')], keeper: { maxSkips: 4 }"))
     expect(engines).toMatchObject([{ descriptor: { rulesId: 'dominoes' } }, ...builtInEngines])
-    expect(policy).toEqual({ ...defaultPolicy, maxSkips: 4 })
+    expect(policy).toEqual({ maxSkips: 4 })
   })
 
   it("lets the user's engine replace a built-in one, whose media it keeps only for the same rules", async () => {

@@ -3,7 +3,7 @@ import type { Address } from 'viem'
 import { builtInEngines, findEngine, type GameEngine, type HubAdapter, type MediaBundle } from '../../engine/index.js'
 import { listProblems } from '../../engine/media/listProblems.js'
 import { SetupError } from '../../engine/setupError.js'
-import { defaultPolicy, type KeeperPolicy } from '../../workers/duty.js'
+import type { FullPolicy, KeeperPolicy } from '../../workers/policy/keeperPolicy.js'
 import type { PotkeeperConfig } from '../defineConfig.js'
 import { configSchema } from './configSchema.js'
 import { findConfigFile } from './findConfigFile.js'
@@ -22,7 +22,8 @@ export type ConfiguredGame = {
 
 export type Config = {
   engines: readonly GameEngine[]
-  policy: KeeperPolicy
+  /** What differs from the defaults, which depend on the chain. */
+  policy: Partial<FullPolicy>
   games: readonly ConfiguredGame[]
   adapter: HubAdapter | undefined
   /** By `engineBuild`, for each engine that has a bundle. */
@@ -63,7 +64,7 @@ function problemsOf(game: ConfiguredGame, all: readonly ConfiguredGame[]): strin
   ]
 }
 
-/** The optional `potkeeper.config.ts` of a folder, over the defaults, with each game's media read and checked. */
+/** The optional `potkeeper.config.ts` of a folder, with each game's media read and checked. */
 export async function loadConfig(folder = '.'): Promise<Config> {
   const file = findConfigFile(folder)
   const wrong = (problems: readonly string[]): SetupError =>
@@ -88,5 +89,5 @@ export async function loadConfig(folder = '.'): Promise<Config> {
   const { media, problems: ofMedia } = readGameMedia(engines, games)
   problems.push(...games.flatMap((game) => problemsOf(game, games)), ...ofMedia)
   if (problems.length > 0) throw wrong(problems)
-  return withAddresses({ engines, policy: { ...defaultPolicy, ...data.keeper }, games, adapter: given.hub, media })
+  return withAddresses({ engines, policy: data.keeper ?? {}, games, adapter: given.hub, media })
 }

@@ -4,6 +4,7 @@ import { type Address, type Hex, isHex } from 'viem'
 import { type View, viewAt } from '../../chain/callView.js'
 import type { Rpc } from '../../chain/createRpc.js'
 import { ownHub, tryReading } from '../../chain/hubAccess.js'
+import { putOnAgenda } from '../../db/agenda.js'
 import { bulkInsert, runStatements } from '../../db/bulkInsert.js'
 import type { Db } from '../../db/connect.js'
 import { fenced, type Lease } from '../../db/leases.js'
@@ -62,6 +63,7 @@ function store({ db, lease }: LobbyObserver, answered: readonly Answered[]): Pro
     await runStatements(tx, [
       insertWaits(answers.flatMap(({ waits }) => waits)),
       insertQuotes(answers.flatMap(({ quotes }) => quotes)),
+      putOnAgenda(stored),
     ])
     await notify(tx, 'observation')
   })

@@ -1,3 +1,4 @@
+import { asChanged } from '../../db/agenda.js'
 import { runStatements } from '../../db/bulkInsert.js'
 import type { Db } from '../../db/connect.js'
 import type { LogReader } from '../../db/followLog.js'
@@ -45,6 +46,8 @@ export function createProjection(db: Db): LogReader {
             .where(({ not }) => not(kept('lobbyId')))
             .execute()
           await runStatements(tx, statements)
+          // A lobby that a reorg took away has no statement, and may have duties.
+          await tx.updateTable('agenda').set(asChanged).where(lobbies('lobbyId')).execute()
         },
       }
     },

@@ -1,3 +1,4 @@
+import { markChanged, putOnAgenda } from '../../db/agenda.js'
 import { binaryArray } from '../../db/binaryArray.js'
 import { type Statement, together } from '../../db/bulkInsert.js'
 import {
@@ -40,6 +41,8 @@ function markRefunded(refunds: readonly Refund[]): Statement | undefined {
 /** Whether a call to the game can tell anything more of this lobby: its waits, or its claims. */
 const needsObserving = ({ phase, mode, held }: LobbyHeader): boolean =>
   isLive(phase) || (mode === 'CLAIMABLE' && held > 0n)
+
+const mayNeedKeeping = ({ phase, held }: LobbyHeader): boolean => isLive(phase) || held > 0n
 
 /** An answer about the same state is kept, so that a rebuild asks nothing again. */
 function queueObservations(headers: readonly LobbyHeader[]): Statement | undefined {
@@ -93,5 +96,11 @@ export function foldBatch(known: readonly LobbyHeader[], entries: readonly LogEn
     queueObservations(lobbies.filter(needsObserving)),
     dropObservations(lobbies.filter((header) => !needsObserving(header))),
   ])
-  return [written, markRefunded(refunds)]
+  // The agenda is locked after the observations, as in the observer, or the two could deadlock.
+  const unfinished = lobbies.filter(mayNeedKeeping)
+  const finished = lobbies.filter((header) => !mayNeedKeeping(header))
+  return [
+    written,
+    together([markRefunded(refunds), putOnAgenda(column(unfinished, 'id')), markChanged(column(finished, 'id'))]),
+  ]
 }

@@ -1,9 +1,10 @@
 import pino from 'pino'
-import { decodeFunctionData, encodeAbiParameters, parseAbiParameters, zeroAddress } from 'viem'
+import { decodeFunctionData, encodeAbiParameters, parseAbiParameters, parseEventLogs, zeroAddress } from 'viem'
 import { privateKeyToAccount } from 'viem/accounts'
 import { afterAll, afterEach, beforeAll, expect } from 'vitest'
+import { BATCHER_ADDRESS, batcherAbi, CREATE2_PROXY } from '../../chain/batcher.js'
 import { devKey } from '../../devnet/devKeys.js'
-import { blsRandomnessAbi, decodeLivenessAction, lobbyPhases, pvpHubAbi } from '../../engine/index.js'
+import { blsRandomnessAbi, decodeHubEvent, decodeLivenessAction, lobbyPhases, pvpHubAbi } from '../../engine/index.js'
 import { startTestChain } from '../support/chain.js'
 import { createTestDatabase } from '../support/database.js'
 import { caughtUp, startRoles } from '../support/roles.js'
@@ -22,7 +23,7 @@ export const [keeperAddress, secondAddress, poorAddress] = keeperKeys.map(addres
 
 export let chain, database, indexer, keeper, games, alice, bob, carol
 export let warnings = []
-/** Every mined transaction of a keeper's key, read from the chain itself. */
+/** Every mined call of a keeper's key, read from the chain itself. */
 export const transactions = []
 let scannedBlock = 0n
 
@@ -57,7 +58,7 @@ export async function keep(options = {}) {
   await caughtUp(chain, database, { replay: false })
   warnings = []
   const log = pino({ level: 'warn' }, { write: (line) => warnings.push(JSON.parse(line).msg) })
-  keeper = await startRoles(chain, database, { roles: ['workers'], redisUrl, log, ...options })
+  keeper = await startRoles(chain, database, { roles: ['workers'], redisUrl, resendMs: 200, log, ...options })
 }
 
 export async function stopKeeper() {
@@ -68,16 +69,36 @@ export async function stopKeeper() {
 async function scan() {
   for (const head = await chain.client.getBlockNumber(); scannedBlock < head; scannedBlock++) {
     const block = await chain.client.getBlock({ blockNumber: scannedBlock + 1n, includeTransactions: true })
-    for (const { from, hash, input } of block.transactions) {
-      if (![keeperAddress, secondAddress, poorAddress].includes(from)) continue
-      const { status, logs } = await chain.client.getTransactionReceipt({ hash })
-      const { functionName, args } = decodeFunctionData({ abi: [...pvpHubAbi, ...blsRandomnessAbi], data: input })
-      const liveness = functionName === 'submitLobbyAction' ? decodeLivenessAction(args[1]) : undefined
-      const lobbyId = BigInt(logs.find(({ address }) => address === chain.hub)?.topics[1] ?? 0)
-      transactions.push({ from, status, lobbyId, call: liveness?.action ?? functionName, subject: liveness?.subject })
+    for (const transaction of block.transactions) {
+      if (![keeperAddress, secondAddress, poorAddress].includes(transaction.from)) continue
+      transactions.push(...callsIn(transaction, await chain.client.getTransactionReceipt({ hash: transaction.hash })))
     }
   }
   return transactions
+}
+
+/** After a reorg, or once a test has dealt with a call that it made fail. */
+export async function forgetCalls() {
+  transactions.length = 0
+  scannedBlock = await chain.client.getBlockNumber()
+}
+
+function callsIn({ from, to, input, hash }, { status, logs }) {
+  if (input === '0x' || to === CREATE2_PROXY) return [{ from, hash, status, call: input === '0x' ? 'no-op' : 'deploy' }]
+  const isBatched = to === BATCHER_ADDRESS
+  const inputs = isBatched
+    ? decodeFunctionData({ abi: batcherAbi, data: input }).args[0].map(({ data }) => data)
+    : [input]
+  const failed = parseEventLogs({ abi: batcherAbi, logs }).map(({ args }) => Number(args.index))
+  const events = logs.filter(({ address }) => address === chain.hub).map(decodeHubEvent)
+  return inputs.map((data, index) => {
+    const { functionName, args } = decodeFunctionData({ abi: [...pvpHubAbi, ...blsRandomnessAbi], data })
+    const liveness = functionName === 'submitLobbyAction' ? decodeLivenessAction(args[1]) : undefined
+    const named = { deliver: events.find(({ requestId }) => requestId === args[0]), openLobby: events[0] }
+    const lobbyId = functionName in named ? named[functionName]?.lobbyId : args[0]
+    const call = { call: liveness?.action ?? functionName, subject: liveness?.subject }
+    return { from, hash, isBatched, status: failed.includes(index) ? 'reverted' : status, lobbyId, ...call }
+  })
 }
 
 export const until = (read) => expect.poll(read, { interval: 20, timeout: 20_000 })
@@ -92,7 +113,7 @@ export const endBackoff = () =>
   database.db
     .updateTable('duties')
     .set({ retryAt: new Date(0) })
-    .where('status', '!=', 'DONE')
+    .where('status', 'in', ['REFUSED', 'FAILED', 'OVER_BUDGET'])
     .execute()
 export const cancel = (lobbyId) => chain.writeHub(alice, 'cancelLobby', lobbyId, '0x')
 export const act = (from, lobbyId, data) => chain.writeHub(from, 'submitLobbyAction', lobbyId, data)

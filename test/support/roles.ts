@@ -11,7 +11,6 @@ import { runTogether } from '../../db/runTogether.js'
 import { builtInEngines } from '../../engine/index.js'
 import { runIndexer } from '../../indexer/runIndexer.js'
 import { runReplay } from '../../replay/runReplay.js'
-import { defaultPolicy } from '../../workers/duty.js'
 import { runKeeper } from '../../workers/runKeeper.js'
 import { log as quiet } from './chain.js'
 
@@ -36,17 +35,22 @@ export async function startRoles(chain, database, { roles = ['indexer', 'replay'
     engines: builtInEngines,
     keys: [chain.keeperKey],
     randomnessSecret: deriveRandomnessSecret(chain.keeperKey),
+    policy: {},
+    leaseSeconds: 10,
     log,
     ...overrides,
-    policy: { ...defaultPolicy, ...overrides.policy },
   }
-  const runners = { indexer: runIndexer, replay: runReplay, workers: runKeeper }
+  const runners = { indexer: runIndexer, replay: runReplay }
   const stop = new AbortController()
   const running = runTogether(
     stop.signal,
     roles.map(
       (role) => (signal) =>
-        lead({ db, role, seconds: 10, log }, signal, (lease, signal) => runners[role]({ ...options, lease }, signal)),
+        role === 'workers'
+          ? runKeeper(options, signal)
+          : lead({ db, role, seconds: 10, log }, signal, (lease, signal) =>
+              runners[role]({ ...options, lease }, signal),
+            ),
     ),
   )
   // A test that expects a failure awaits `running`, and `stop` reports it to any other.

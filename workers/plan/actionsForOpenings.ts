@@ -11,6 +11,8 @@ export type StalledLobby = {
 
 const HOUR = 3600n
 const DAY = 24n * HOUR
+/** As `BlsRandomness` has it. */
+export const REARM_AFTER = DAY
 
 function usualCancelAt({ phase, openedAt, changedAt }: LobbyHeader): bigint {
   if (phase === 'WAITING_FOR_PLAYERS') return openedAt + DAY
@@ -49,6 +51,6 @@ export function actionsForOpenings(
   }
   if (requestId === null) return cancel
   const request = { provider: lobby.provider, requestId: String(requestId) }
-  const rearm: Action[] = now >= lobby.changedAt + DAY ? [{ kind: 'rearm', ...request }] : []
+  const rearm: Action[] = now >= lobby.changedAt + REARM_AFTER ? [{ kind: 'rearm', ...request }] : []
   return [{ kind: 'deliver', ...request }, ...rearm, ...cancel]
 }

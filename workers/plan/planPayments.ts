@@ -1,41 +1,83 @@
-import { sql } from 'kysely'
+import { type RawBuilder, sql } from 'kysely'
 import type { Address, Hex } from 'viem'
 import type { Db } from '../../db/connect.js'
-import type { Action, Duty } from '../duty.js'
+import type { Action, Duty, GameIdentity, Task } from '../duty.js'
+import { type Policies, policyOf } from '../policy/policyOf.js'
+import { whyLeft } from '../policy/whyLeft.js'
 
-type Owed = { id: string; lobbyId: bigint; kind: 'claim' | 'payout' | 'refund'; player: Address; claimId: Hex }
+type Kind = 'claim' | 'payout' | 'refund'
+type Owed = GameIdentity &
+  Pick<Duty, 'id' | 'lobbyId' | 'token' | 'amount' | 'rank'> & {
+    kind: Kind
+    player: Address
+    claimId: Hex
+    hasMore: boolean
+  }
 
-const PAYMENTS_PER_PLAN = 200
+/** A crowded lobby has this many payments under way at a time. */
+export const PAYMENTS_PER_LOBBY = 400
 
-/** Every payment that is owed and that we know how to make, under the id of its duty. */
-export const owedPayments = sql`
-  with owed as (
-    select id as lobby_id, state_digest, 'refund' as kind, address as player, address::text as what
-    from lobbies join participants on lobby_id = id
-    where phase = 'CANCELLED' and held > 0 and not refunded and total_stake > 0
-    union all
-    select id, state_digest, 'payout', winner, winner::text
-    from lobbies join settlements on lobby_id = id
-    where phase = 'RESOLVED' and held > 0 and lobbies.mode = 'IMMEDIATE'
-    union all
-    select lobby_id, state_digest, 'claim', recipient, claim_id collate "default"
-    from claim_quotes quote join observations using (lobby_id)
-    where not pending
-      and not exists (select from claims where lobby_id = quote.lobby_id and claim_id = quote.claim_id)
+const reasons: Record<Kind, string> = {
+  claim: 'The game quotes these winnings, and nobody had claimed them.',
+  payout: 'The payout was parked when the lobby resolved.',
+  refund: 'The lobby was cancelled, and this stake had not been returned.',
+}
+
+/** Every payment that these lobbies owe and that we know how to make, under the id of its duty. */
+export const owedPayments = (lobbyIds: readonly bigint[]): RawBuilder<unknown> => sql`
+  with ended as (
+    select * from lobbies where id = any(${lobbyIds}::bigint[]) and phase in ('CANCELLED', 'RESOLVED') and held > 0
   )
-  select concat_ws('-', 'lobby', lobby_id, substr(state_digest, 3, 16), kind, what) collate "default" as id,
-    lobby_id, kind, player, what as claim_id
-  from owed`
+  select concat_ws('-', 'lobby', ended.id, substr(state_digest, 3, 16), kind, what) collate "default" as id,
+    ended.id as lobby_id, game, token, kind, player, amount, what as claim_id
+  from ended, lateral (
+    select 'refund' as kind, address as player, total_stake as amount, address::text as what
+    from participants where lobby_id = ended.id and phase = 'CANCELLED' and not refunded and total_stake > 0
+    union all
+    select 'payout', winner, held, winner::text from settlements where lobby_id = ended.id and ended.mode = 'IMMEDIATE'
+    union all
+    select 'claim', recipient, amount, claim_id collate "default"
+    from claim_quotes quote join observations using (lobby_id)
+    where lobby_id = ended.id and not pending
+      and not exists (select from claims where lobby_id = quote.lobby_id and claim_id = quote.claim_id)
+  ) as payment`
 
-/** Plans winnings, parked payouts and refunds. Those in backoff are left out here, so that they crowd out no others. */
-export async function planPayments(db: Db): Promise<Duty[]> {
+export type Payments = {
+  duties: Duty[]
+  /** The lobbies that owe more than these and those that are under way. */
+  crowded: Set<bigint>
+}
+
+/** Plans these lobbies' next winnings, parked payouts and refunds. `isDry` plans as if none had a record. */
+export async function planPayments(
+  planner: Policies & { db: Db; isDry?: boolean },
+  lobbyIds: readonly bigint[],
+): Promise<Payments> {
+  // The first past the limit is read too, only to learn that it exists.
   const { rows } = await sql<Owed>`
-    select * from (${owedPayments}) as owed
-    where not exists (select from duties where duties.id = owed.id and retry_at > now())
-    limit ${PAYMENTS_PER_PLAN}`.execute(db)
+    with open as (
+      select id, lobby_id, status from duties
+      where lobby_id = any(${lobbyIds}::bigint[]) and closed_at is null and ${!planner.isDry}
+    ), under_way as (
+      select lobby_id, count(*) as taken from open where status in ('DUE', 'SENT') group by lobby_id
+    ), queued as (
+      select owed.*, coalesce(taken, 0) as taken, row_number() over (partition by lobby_id order by amount desc, id) as place
+      from (${owedPayments(lobbyIds)}) as owed left join under_way using (lobby_id)
+      where id not in (select id from open)
+    )
+    select id, lobby_id, token, kind, player, amount, claim_id, game as address, rules_id, rules_version,
+      (taken + place - 1)::int as rank, taken + place > ${PAYMENTS_PER_LOBBY} as has_more
+    from queued left join games on address = game
+    where place <= greatest(${PAYMENTS_PER_LOBBY} - taken, 0) + 1`.execute(planner.db)
 
-  return rows.map(({ id, lobbyId, kind, player, claimId }) => {
-    const action: Action = kind === 'claim' ? { kind, player, claimId } : { kind, player }
-    return { id, jobId: id, lobbyId: String(lobbyId), actions: [action] }
-  })
+  const duties = rows
+    .filter(({ hasMore }) => !hasMore)
+    .map(({ id, lobbyId, token, amount, rank, kind, player, claimId, address, rulesId, rulesVersion }): Duty => {
+      const game = { address, rulesId, rulesVersion }
+      const action: Action = kind === 'claim' ? { kind, player, claimId } : { kind, player }
+      const left = whyLeft(kind, policyOf(planner, game), { token, amount })
+      const task: Task = { actions: [action], purse: 'PAYMENTS' }
+      return { id, lobbyId, lane: 'PAYMENT', game, token, amount, why: reasons[kind], task, rank, isGuess: false, left }
+    })
+  return { duties, crowded: new Set(rows.flatMap(({ hasMore, lobbyId }) => (hasMore ? [lobbyId] : []))) }
 }

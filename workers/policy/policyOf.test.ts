@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { bones } from '../../engine/index.js'
-import { defaultPolicy } from '../duty.js'
+import { defaultPolicy } from './keeperPolicy.js'
 import { policyOf } from './policyOf.js'
 
 const games = [

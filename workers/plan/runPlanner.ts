@@ -1,0 +1,139 @@
+import { sql } from 'kysely'
+import type { Logger } from 'pino'
+import type { Db } from '../../db/connect.js'
+import { fenced } from '../../db/leases.js'
+import { type Listener, notify } from '../../db/notifications.js'
+import { readSyncStatus } from '../../db/readSyncStatus.js'
+import { runLoop } from '../../db/runLoop.js'
+import { runTogether } from '../../db/runTogether.js'
+import { orGiveUp, queueNames } from '../createQueue.js'
+import { inTurn } from '../record/inTurn.js'
+import { findRefused } from '../stuck/findRefused.js'
+import { storeStuck, warnOfStuck } from '../stuck/storeStuck.js'
+import { type ChainTime, type LastLook, readChainTime, readLastLook } from './chainTime.js'
+import { createDispatcher, type Dispatcher } from './createDispatcher.js'
+import { createReviewer, type Reviewer } from './createReviewer.js'
+import { type AgendaEntry, storeReview } from './storeReview.js'
+
+export type Planner = Reviewer & Dispatcher & { listener: Listener; log: Logger }
+
+export const LOBBIES_PER_REVIEW = 250
+const LOBBIES_PER_PLAN = 20 * LOBBIES_PER_REVIEW
+/** Deadlines pass and backoffs end with no news from anyone. */
+const PLAN_POLL_MS = 500
+const REPORT_EVERY_MS = 2000
+
+export function agendaAfter(db: Db, lobbyId: bigint): Promise<AgendaEntry[]> {
+  const entries = db.selectFrom('agenda').select(['lobbyId', 'revision'])
+  return entries.where('lobbyId', '>', lobbyId).orderBy('lobbyId').limit(LOBBIES_PER_REVIEW).execute()
+}
+
+/** Why nothing should be planned or sent: while the read models are behind, what they show is the past. */
+export async function whyHoldStill(db: Db): Promise<string | null> {
+  const status = await readSyncStatus(db)
+  return status ? status.notReady : 'No indexer has used this database yet.'
+}
+
+/**
+ * One term as the planner. It looks only at the lobbies that have changed or whose time has come, and once at all the
+ * others, as its policy and engines may not be the last planner's.
+ */
+export async function runPlanner(planner: Planner, signal: AbortSignal): Promise<void> {
+  const { db, lease, listener, queues, policy, log } = planner
+  const [review, dispatch] = [createReviewer(planner), createDispatcher(planner)]
+  let lastLook: LastLook | undefined = await readLastLook(db)
+  let holding: string | null = null
+  let sweptTo: bigint | undefined = -1n
+  await inTurn(db, forgetOldPolicy, lease)
+
+  async function attend(entries: readonly AgendaEntry[], time: ChainTime): Promise<void> {
+    const found = await review(
+      entries.map(({ lobbyId }) => lobbyId),
+      time,
+    )
+    async function store(tx: Db) {
+      const news = await storeReview(tx, entries, found)
+      await notify(tx, 'keeper')
+      return news
+    }
+    warnOfStuck(log, await inTurn(db, store, lease))
+  }
+
+  async function plan(): Promise<boolean> {
+    holding = await whyHoldStill(db)
+    if (holding) return false
+    const time = await readChainTime(db, lastLook, planner)
+    lastLook = time
+    // Those that stay due until a block confirms the time come last, so that they crowd out no news.
+    const agenda = db.selectFrom('agenda').selectAll()
+    const due = await agenda.where('dueAt', '<=', time.next).orderBy('dueAt').limit(LOBBIES_PER_PLAN).execute()
+    for (let from = 0; from < due.length && !signal.aborted; from += LOBBIES_PER_REVIEW) {
+      await attend(due.slice(from, from + LOBBIES_PER_REVIEW), time)
+    }
+    const hasMore = due.length === LOBBIES_PER_PLAN && (due.at(-1)?.dueAt ?? 0n) < time.head
+    if (hasMore || sweptTo === undefined) return hasMore
+    const page = await agendaAfter(db, sweptTo)
+    if (page.length > 0) await attend(page, time)
+    sweptTo = page.length === LOBBIES_PER_REVIEW ? page.at(-1)?.lobbyId : undefined
+    return sweptTo !== undefined
+  }
+
+  async function report(): Promise<boolean> {
+    const { head = null, seenAt = null, resumedAt = null } = lastLook ?? {}
+    const { dayBudget, lowBalance } = policy
+    const self = {
+      seenAt: sql<Date>`now()`,
+      holding,
+      headTimestamp: head,
+      headSeenAt: seenAt,
+      resumedAt,
+      dayBudget,
+      lowBalance,
+    }
+    await fenced(db, lease, (tx) =>
+      tx
+        .insertInto('keeper')
+        .values(self)
+        .onConflict((row) => row.column('singleton').doUpdateSet(self))
+        .execute(),
+    )
+    const storeRefused = async (tx: Db) => storeStuck(tx, await findRefused(tx), sql`kind = 'REFUSED'`)
+    if (!holding) warnOfStuck(log, await inTurn(db, storeRefused, lease))
+
+    for (const name of queueNames) {
+      const { queue } = queues[name]
+      const [{ waiting = 0, active = 0, failed = 0 }, paused] = await orGiveUp(
+        Promise.all([queue.getJobCounts('waiting', 'active', 'failed'), queue.isPaused()]),
+      )
+      const depth = { name, waiting, active, failed, paused, countedAt: sql<Date>`now()` }
+      await db
+        .insertInto('keeperQueues')
+        .values(depth)
+        .onConflict((row) => row.column('name').doUpdateSet(depth))
+        .execute()
+    }
+    return false
+  }
+
+  async function dispatchUnlessHolding(): Promise<boolean> {
+    if (!holding && lastLook) await dispatch()
+    return false
+  }
+
+  const loop =
+    (name: string, step: () => Promise<boolean>, topics: Parameters<Listener['alarm']>[0], pollMs: number) =>
+    (signal: AbortSignal) =>
+      runLoop({ name, step, alarm: listener.alarm(topics, signal), pollMs, signal, log })
+  await runTogether(signal, [
+    loop('Planning duties', plan, ['head', 'projection', 'observation'], PLAN_POLL_MS),
+    loop('Queueing duties', dispatchUnlessHolding, ['keeper'], PLAN_POLL_MS),
+    loop("The keeper's report", report, [], REPORT_EVERY_MS),
+  ])
+}
+
+/** What an earlier policy left is decided again, and a new budget counts at once. */
+async function forgetOldPolicy(tx: Db): Promise<void> {
+  await sql`
+    update duties set closed_at = now() where closed_at is null and lane = 'PAYMENT' and status = 'LEFT'`.execute(tx)
+  await sql`update duties set retry_at = now() where closed_at is null and status = 'OVER_BUDGET'`.execute(tx)
+}

@@ -1,0 +1,41 @@
+import { type Address, formatEther } from 'viem'
+import type { Purse } from '../../db/keeperTables.js'
+
+/** What has been spent or set aside, in wei: on each lobby for good, and the rest in the last 24 hours. */
+export type Spending = {
+  lobbies: Map<string, bigint>
+  day: { game: Address; purse: Purse; cost: bigint }[]
+}
+
+export type Charge = {
+  lobbyId: string
+  game: Address
+  purse: Purse
+  cost: bigint
+  lobbyBudget: bigint
+  gameBudget: bigint
+}
+
+/** However many payments and worthless lobbies there are, a fifth of the day's budget is left for deadlines. */
+export const PERCENT_OF_DAY: Record<Purse, bigint> = { MOVES: 100n, PAYMENTS: 70n, SMALL_POTS: 10n }
+
+const purseNames: Record<Purse, string> = { MOVES: 'moves', PAYMENTS: 'payments', SMALL_POTS: 'pots below minPot' }
+
+/** Adds a charge to `spending` if every budget allows it, and else says which does not. */
+export function tryCharge(spending: Spending, charge: Charge, dayBudget: bigint): string | undefined {
+  const { lobbyId, game, purse, cost, lobbyBudget, gameBudget } = charge
+  const dayWith = (counts: (row: Spending['day'][number]) => boolean): bigint =>
+    spending.day.reduce((sum, row) => (counts(row) ? sum + row.cost : sum), cost)
+
+  const lobbyTotal = (spending.lobbies.get(lobbyId) ?? 0n) + cost
+  if (lobbyTotal > lobbyBudget) return `It would pass the lobbyBudget of ${formatEther(lobbyBudget)}`
+  if (dayWith(() => true) > dayBudget) return `It would pass the dayBudget of ${formatEther(dayBudget)}`
+  if (dayWith((row) => row.game === game) > gameBudget)
+    return `It would pass its game's dayBudget of ${formatEther(gameBudget)}`
+  if (dayWith((row) => row.purse === purse) * 100n > dayBudget * PERCENT_OF_DAY[purse])
+    return `It would pass the ${PERCENT_OF_DAY[purse]}% of the dayBudget of ${formatEther(dayBudget)} that ${purseNames[purse]} may use`
+
+  spending.lobbies.set(lobbyId, lobbyTotal)
+  spending.day.push({ game, purse, cost })
+  return undefined
+}

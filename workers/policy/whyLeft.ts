@@ -1,0 +1,36 @@
+import type { Address } from 'viem'
+import type { DutyKind } from '../duty.js'
+import type { KeeperPolicy } from './keeperPolicy.js'
+import { amountFor } from './policyOf.js'
+
+export type Stakes = {
+  token: Address
+  /** The pot for a move, and the sum for a payment. */
+  amount: bigint
+  /** The chain time at which a grace period ends, while one is running. */
+  graceUntil?: bigint | undefined
+}
+
+const payments: readonly DutyKind[] = ['claim', 'payout', 'refund']
+/** Players can make every other call themselves. Without these a free match could not be played at all. */
+const randomness: readonly DutyKind[] = ['deliver', 'rearm']
+const timeouts: readonly DutyKind[] = ['forfeit', 'skip', 'advance', 'cancel']
+
+export function isSmallPot({ minPot }: KeeperPolicy, { token, amount }: Stakes): boolean {
+  return amount < amountFor(minPot, token)
+}
+
+/** Why the policy does not let the keeper make this call, if it does not. */
+export function whyLeft(kind: DutyKind, policy: KeeperPolicy, stakes: Stakes): string | undefined {
+  const { token, amount, graceUntil } = stakes
+  if (!policy.duties.includes(kind)) return `The policy's duties do not include ${kind}`
+  if (payments.includes(kind)) {
+    const least = amountFor(policy.minClaim, token)
+    return amount < least ? `Its sum of ${amount} is below the policy's minClaim of ${least}` : undefined
+  }
+  if (isSmallPot(policy, stakes) && !randomness.includes(kind))
+    return `Its pot of ${amount} is below the policy's minPot of ${amountFor(policy.minPot, token)}`
+  if (graceUntil !== undefined && timeouts.includes(kind))
+    return `Blocks have only just come again, and its players have until ${graceUntil} to move`
+  return undefined
+}
