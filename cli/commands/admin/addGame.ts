@@ -12,7 +12,7 @@ import { deployOnce } from './deployOnce.js'
 import type { Hub } from './findHub.js'
 import { setGame } from './listingPlans.js'
 import { type Plan, refuseHubItself } from './plan.js'
-import { readListings } from './readListings.js'
+import { type Listings, readListings } from './readListings.js'
 
 const builtIn = new Map([
   ['bones', bonesBytecode],
@@ -35,16 +35,16 @@ async function loadCode(game: string): Promise<Hex> {
   throw new SetupError(`There is no game "${printable(game, 100)}". Give one of ${names}, a .sol file or an artifact.`)
 }
 
-/** The listed games whose code is what this creation code would deploy. */
-async function findTwins(hub: Hub, creationCode: Hex): Promise<Address[]> {
-  const { rpc } = hub
+/** The newest listed game whose code is what this creation code would deploy. */
+async function findTwin({ rpc }: Hub, games: Listings['games'], creationCode: Hex): Promise<Address | undefined> {
   // A constructor that fails is explained when it is rehearsed.
   const code = await rpc.request('eth_call', [{ data: creationCode }, 'latest']).catch((error) => {
     if (!isExecutionFailure(error)) throw error
   })
-  const listed = (await readListings(hub)).games.filter(({ allowed }) => allowed)
-  const codes = await Promise.all(listed.map(({ address }) => rpc.request('eth_getCode', [address, 'latest'])))
-  return listed.filter((_, index) => codes[index] === code).map(({ address }) => address)
+  for (const { address, allowed } of [...games].reverse()) {
+    if (allowed && (await rpc.request('eth_getCode', [address, 'latest'])) === code) return address
+  }
+  return undefined
 }
 
 export async function addGame(
@@ -55,10 +55,11 @@ export async function addGame(
   refuseHubItself(hub, developer)
   const name = tidy(input.game)
   const code = await loadCode(name)
-  const twins = await findTwins(hub, code)
-  const twin = copy ? undefined : twins.at(-1)
+  const { games } = await readListings(hub)
+  const twin = copy ? undefined : await findTwin(hub, games, code)
   if (twin) hub.context.log.info(`${twin} is listed, and has the same code. --copy deploys another.`)
-  // The salt changes once a copy is listed: until then the same command resumes, and afterwards it makes a new one.
-  const address = twin ?? (await deployOnce(hub, { name, code, salt: twins.join() }, input))
+  // Until a copy is listed the same command resumes it, and afterwards it makes another.
+  const salt = copy ? `copy ${games.length}` : ''
+  const address = twin ?? (await deployOnce(hub, { name, code, salt }, input))
   return { ...(await setGame(hub, { address, allowed: true, developer })), address }
 }
