@@ -96,7 +96,8 @@ describe('deploy', () => {
     const resumed = await sent()
 
     const uninterrupted = await deploy(['--json'])
-    expect(await sent()).toBe(2 * resumed)
+    // A chain gets its batcher once.
+    expect(await sent()).toBe(2 * resumed - 1)
     expect(uninterrupted.hub).not.toBe(JSON.parse(stdout).hub)
   })
 
