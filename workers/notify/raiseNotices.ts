@@ -4,22 +4,21 @@ import type { Watch } from './watches.js'
 
 /** Gives a notice to each subject that has none standing, and ends those whose subject has stayed away. */
 export async function raiseNotices(tx: Db, { kind, found, calmSeconds, isOver = sql`false` }: Watch): Promise<void> {
-  const isStanding = sql`notices.kind = ${kind} and ended_at is null`
-  // Left to the conflict, a known subject would use up an id at every look. That is for two rows with one subject.
+  const isStanding = sql`kind = ${kind} and ended_at is null`
+  // A full join is never planned as a nested loop, which just after a flood, on stale statistics, would take minutes.
   await sql`
-    insert into notices (kind, subject, details)
-    select ${kind}, subject, details from (select *, row_number() over () as place from (${found}) as listed) as found
-    where not exists (select from notices where ${isStanding} and notices.subject = found.subject)
-    order by place on conflict do nothing`.execute(tx)
+    with changed as materialized (
+      select id, subject, details, place
+      from (select id, subject, absent_since from notices where ${isStanding}) as standing
+        full join (select *, row_number() over () as place from (${found}) as listed) as found using (subject)
+      where id is null or (place is null) = (absent_since is null)
+    ), raised as (
+      insert into notices (kind, subject, details)
+      select ${kind}, subject, details from changed where id is null order by place on conflict do nothing
+    )
+    update notices set absent_since = case when place is null then now() end
+    from changed where changed.id = notices.id`.execute(tx)
   if (calmSeconds === undefined) return
-
-  await sql`
-    update notices set absent_since = case when is_found then null else now() end
-    from (
-      select id, found.subject is not null as is_found
-      from notices left join (${found}) as found using (subject) where ${isStanding}
-    ) as seen
-    where seen.id = notices.id and is_found = (absent_since is not null)`.execute(tx)
   await sql`
     update notices set ended_at = now()
     where ${isStanding} and absent_since is not null

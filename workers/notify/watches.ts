@@ -33,10 +33,7 @@ const divergence: Watch = {
       'lobbyId', lobby_id::text, 'step', step, 'kind', kind, 'field', diff -> 0 ->> 'path',
       'blockNumber', block_number::text, 'transactionHash', transaction_hash
     ) as details
-    from replay_divergences divergence where resolved_at is null and not exists (
-      select from notices
-      where notices.kind = 'DIVERGENCE' and subject = concat_ws('/', lobby_id, step, divergence.kind)
-    ) order by position, kind`,
+    from replay_divergences where resolved_at is null order by position, kind`,
   titles: ['The replay found a divergence', 'divergences were found by the replay'],
   describe: ({ lobbyId, step, kind, field }) =>
     `Lobby ${lobbyId} diverged at step ${step} (${kind})${field ? `, in ${field}` : ''}.`,
