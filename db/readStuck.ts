@@ -7,7 +7,8 @@ export type StuckLobby = { lobbyId: bigint; token: Address; held: bigint; kind: 
 
 export type StuckTotal = { token: Address; lobbyCount: number; held: bigint }
 
-const stuckNow = sql`
+/** For a `from`: the lobbies that are still in the state in which they were found stuck. */
+export const stuckNow = sql`
   stuck_lobbies stuck join lobbies on id = lobby_id and lobbies.state_digest = stuck.state_digest and held > 0`
 
 /** What the stuck lobbies hold in each token. */

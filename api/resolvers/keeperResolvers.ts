@@ -1,8 +1,8 @@
+import { withoutUrls } from '../../engine/withoutUrls.js'
 import type { Resolvers } from '../generated/resolvers.js'
 import { failures } from '../lists/listDuties.js'
 import { rootConnection } from '../paging/rootConnection.js'
 import { unixSeconds } from '../unixSeconds.js'
-import { withoutUrls } from '../withoutUrls.js'
 
 export const keeperResolvers: Resolvers = {
   Keeper: {

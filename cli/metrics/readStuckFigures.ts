@@ -1,13 +1,12 @@
 import { sql } from 'kysely'
-import type { Address } from 'viem'
 import type { Db } from '../../db/connect.js'
+import { type StuckTotal, stuckTotals } from '../../db/readStuck.js'
 import { type Figure, MAX_TOKENS } from './figure.js'
 
 export async function readStuckFigures(db: Db): Promise<Figure[]> {
-  const { rows } = await sql<{ token: Address; held: bigint; lobbies: bigint }>`
-    select token, sum(held) as held, sum(count(*)) over () as lobbies
-    from stuck_lobbies stuck join lobbies on id = lobby_id and lobbies.state_digest = stuck.state_digest
-    where held > 0 group by token order by count(*) desc, token limit ${MAX_TOKENS}`.execute(db)
+  const { rows } = await sql<StuckTotal & { lobbies: bigint }>`
+    select *, sum(lobby_count) over () as lobbies from (${stuckTotals}) as totals
+    order by lobby_count desc, token limit ${MAX_TOKENS}`.execute(db)
   return [
     ['stuck_lobbies', 'Lobbies whose money the keeper can neither move nor pay out.', rows[0]?.lobbies ?? 0],
     [

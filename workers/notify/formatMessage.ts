@@ -1,5 +1,6 @@
 import type { HubIdentity } from '../../db/bindDatabase.js'
 import type { NoticeDetails } from '../../db/noticeTables.js'
+import { withoutUrls } from '../../engine/withoutUrls.js'
 import { defuse } from './defuse.js'
 import type { Watch } from './watches.js'
 
@@ -13,7 +14,10 @@ const SUPPRESS_EMBEDS = 4
 
 const defuseAll = (details: NoticeDetails): NoticeDetails =>
   Object.fromEntries(
-    Object.entries(details).map(([name, value]) => [name, typeof value === 'string' ? defuse(value) : value]),
+    Object.entries(details).map(([name, value]) => [
+      name,
+      typeof value === 'string' ? defuse(withoutUrls(value)) : value,
+    ]),
   )
 
 /** The body of a request, which Slack, Discord and a program can each read. */

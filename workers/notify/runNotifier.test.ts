@@ -110,10 +110,10 @@ describe('a stuck pot', () => {
   it('cannot ping, format or overflow a chat by its token or its reason', async () => {
     await troubles.run(`insert into tokens values ('${TOKEN}', 1, '<!channel> @everyone', 255)`)
     for (let id = 1; id <= 12; id++) {
-      await troubles.stick(id, { held: 2n ** 255n, reason: `*[x](http://x.example)*\n${'🎲'.repeat(500)}` })
+      await troubles.stick(id, { held: 2n ** 255n, reason: `*[x](x.example)* http://node/K3Y\n${'🎲'.repeat(500)}` })
     }
     const [{ text, content, notices, ...flags }] = await turn()
-    expect(text + notices.flatMap(Object.values).join()).not.toMatch(/[<>@*[\]]|:\/|x\.example/)
+    expect(text + notices.flatMap(Object.values).join()).not.toMatch(/[<>@*[\]]|x\.example|K3Y/)
     expect(text).toMatch(/^12 pots are stuck.*\nLobby 1 holds .*＜!channel＞.*\nAnd 11 more\./)
     expect(content).toBe(text)
     expect(content.length).toBeLessThanOrEqual(2000)

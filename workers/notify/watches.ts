@@ -3,6 +3,7 @@ import { formatEther, formatUnits } from 'viem'
 import { isDayBudgetSpent } from '../../db/isDayBudgetSpent.js'
 import type { NoticeDetails, NoticeKind } from '../../db/noticeTables.js'
 import { inLastDay, KEY_RETIRED_SECONDS } from '../../db/readKeeperStatus.js'
+import { stuckNow } from '../../db/readStuck.js'
 
 /** One kind of thing that the webhook tells of. */
 export type Watch = {
@@ -47,9 +48,7 @@ const stuckPot: Watch = {
       'lobbyId', lobby_id::text, 'kind', kind, 'reason', reason,
       'held', held::text, 'token', token, 'symbol', symbol, 'decimals', decimals
     ) as details
-    from stuck_lobbies stuck join lobbies on id = lobby_id and lobbies.state_digest = stuck.state_digest
-      left join tokens on address = token
-    where held > 0 order by since, lobby_id`,
+    from ${stuckNow} left join tokens on address = token order by since, lobby_id`,
   calmSeconds: HOUR,
   titles: ['A pot is stuck', 'pots are stuck'],
   describe: ({ lobbyId, held, token, symbol, decimals, reason }) =>
