@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
+import pg from 'pg'
 import { parseEther } from 'viem'
 import { privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
@@ -130,7 +131,7 @@ describe('what real processes serve', () => {
     }))
 
   beforeAll(async () => {
-    // A reorg and a try of a duty are counted by the process that meets them, and these two are new.
+    // A counter has no series until it counts, and this indexer has met no reorg yet.
     const id = await chain.client.snapshot()
     await chain.seatBones()
     await caughtUp(chain, database)
@@ -154,6 +155,7 @@ describe('what real processes serve', () => {
       const matched = [...bare.matchAll(/(\w+)=[~,}]/g)].map(([, name]) => name)
       // What is left without labels, functions and operators is metrics. Prometheus adds `up`, `job` and `instance`.
       const names = bare.replace(/\w* ?by \(.*?\)|\{.*?\}|\w+\(|\b(and|unless|up)\b/g, ' ').match(/\b[a-z]\w*/g) ?? []
+      expect(names.length > 0 || query.includes('up{'), query).toBe(true)
       const series = all.filter(({ name }) => names.includes(name))
       expect(new Set(series.map(({ name }) => name)), query).toEqual(new Set(names))
       const labels = ['job', 'instance', ...series.flatMap(({ labels }) => labels)]
@@ -181,7 +183,9 @@ it('has a runbook whose SQL and commands run', async () => {
   const statements = [...runbook.matchAll(/```sql\n(.*?)```/gs)].map(([, text]) => text)
   const commands = new Set(runbook.match(/^potkeeper .*/gm))
   expect([statements.length, commands.size]).not.toContain(0)
-  for (const statement of statements) await createTroubles(database.db).run(statement)
+  // Our own pool reads every number as a whole one.
+  const pool = new pg.Pool({ connectionString: database.url, max: 1 })
+  await Promise.all(statements.map((statement) => pool.query(statement))).finally(() => pool.end())
   for (const command of commands) {
     const { code, stdout } = await cli.run(command.split(' ').slice(1))
     // These two report a finding.
