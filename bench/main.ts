@@ -1,5 +1,6 @@
 import { cpus } from 'node:os'
 import { Argument, Command, InvalidArgumentError } from 'commander'
+import { benchKeeper, partNames } from './keeper/benchKeeper.js'
 import { benchReplay } from './replay/benchReplay.js'
 import { createResults } from './results.js'
 import { benchSync, caseNames, peerNames } from './sync/benchSync.js'
@@ -20,7 +21,7 @@ const multipleOf =
   }
 
 const program = new Command('npm run bench --')
-  .addArgument(new Argument('<name>').choices(['sync', 'replay']))
+  .addArgument(new Argument('<name>').choices(['sync', 'replay', 'keeper']))
   .option('--cases <cases>', 'sync: which cases to run', someOf(caseNames), [...caseNames])
   .option('--only <peers>', 'sync: which peers to run beside Potkeeper', someOf([...peerNames, 'potkeeper']), [
     ...peerNames,
@@ -31,6 +32,8 @@ const program = new Command('npm run bench --')
     multipleOf(1000),
   )
   .option('--runs <count>', 'runs of each quick contestant, whose median counts', multipleOf(1), 3)
+  .option('--parts <parts>', 'keeper: which parts to run', someOf(partNames), partNames)
+  .option('--small', 'keeper: at about a tenth of the size, to see that it works', false)
   .option('--json', 'end with the figures, as one line of JSON')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
   .parse()
@@ -38,11 +41,12 @@ const program = new Command('npm run bench --')
 // Exiting runs the handlers that end the contestants.
 for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => process.exit(1))
 
-const { cases, only, events, runs, json } = program.opts()
+const { cases, only, events, runs, parts, small, json } = program.opts()
 const machine = { serverUrl: process.env.BENCH_DATABASE_URL ?? '', node: process.env.BENCH_NODE ?? process.execPath }
 const results = createResults()
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}`)
 if (program.args[0] === 'replay') await benchReplay({ events: events ?? 20_000, runs }, results)
+else if (program.args[0] === 'keeper') await benchKeeper({ parts, isSmall: small }, results)
 else await benchSync(machine, { cases, only, events: events ?? 100_000, runs }, results)
 results.table(
   'figures',

@@ -8,7 +8,7 @@ as_root() { if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi; }
 as_postgres() { if [ "$(id -u)" -eq 0 ]; then (cd / && runuser -u postgres -- "$@"); else "$@"; fi; }
 free_port() { node -e "const s = net.createServer().listen(0, '127.0.0.1', () => { console.log(String(s.address().port)); s.close() })"; }
 
-# start_servers FOLDER
+# start_servers FOLDER [OPTIONS FOR POSTGRESQL]
 start_servers() {
   local folder=$1 port
   if [ ! -x "$(postgres_bin)/initdb" ] || ! command -v redis-server >/dev/null; then
@@ -21,7 +21,7 @@ start_servers() {
   port=$(free_port)
   as_postgres "$(postgres_bin)/initdb" -D "$postgres_data" -U postgres -A trust -E UTF8 --locale=C.UTF-8 --no-sync >/dev/null &&
     as_postgres "$(postgres_bin)/pg_ctl" -D "$postgres_data" -l "$postgres_data/log" -w -s start \
-      -o "-p $port -c listen_addresses=127.0.0.1 -c unix_socket_directories=$postgres_data -c max_connections=200" || return
+      -o "-p $port -c listen_addresses=127.0.0.1 -c unix_socket_directories=$postgres_data -c max_connections=200 ${2:-}" || return
   SERVER_DATABASE_URL=postgres://postgres@127.0.0.1:$port/postgres
 
   port=$(free_port)

@@ -38,7 +38,7 @@ function measureGroup(group: number): Omit<Usage, 'seconds'> {
 }
 
 /** Starts a contestant in a process group of its own, with none of this shell's settings. */
-export function launch({ file, args, cwd, env }: Command, job: Job): Launched {
+export function launch({ file, args, cwd, env }: Command, job: Pick<Job, 'node' | 'scratch'>): Launched {
   const startedAt = performance.now()
   const PATH = [dirname(job.node), process.env.PATH].join(delimiter)
   const child = spawn(file, args, {
