@@ -45,6 +45,7 @@ beforeAll(async () => {
 afterEach(async () => {
   await stopKeeper()
   await chain.client.setAutomine(true)
+  await chain.client.setNextBlockBaseFeePerGas({ baseFeePerGas: 1n })
   expect((await scan()).filter(({ status }) => status !== 'success')).toEqual([])
 })
 
@@ -54,8 +55,8 @@ afterAll(async () => {
 })
 
 /** Starts the keeper on read models that are current, so that a test decides what it first sees. */
-export async function keep(options = {}) {
-  await caughtUp(chain, database, { replay: false })
+export async function keep({ isBehind, ...options } = {}) {
+  if (!isBehind) await caughtUp(chain, database, { replay: false })
   warnings = []
   const log = pino({ level: 'warn' }, { write: (line) => warnings.push(JSON.parse(line).msg) })
   keeper = await startRoles(chain, database, { roles: ['workers'], redisUrl, resendMs: 200, log, ...options })
@@ -102,7 +103,7 @@ function callsIn({ from, to, input, hash }, { status, logs }) {
 }
 
 export const until = (read) => expect.poll(read, { interval: 20, timeout: 20_000 })
-export const sentTo = async (lobbyId) => (await scan()).filter((transaction) => transaction.lobbyId === lobbyId)
+export const sentTo = async (...lobbies) => (await scan()).filter(({ lobbyId }) => lobbies.includes(lobbyId))
 export const callsTo = async (lobbyId) => (await sentTo(lobbyId)).map(({ call }) => call)
 export const expectCalls = (lobbyId, calls) => until(() => callsTo(lobbyId)).toEqual(calls)
 export const phaseOf = async (lobbyId) => lobbyPhases[(await chain.readHub('getLobby', lobbyId)).phase]
@@ -136,9 +137,9 @@ export function resolve(lobbyId, recipients) {
   return chain.writeHub(alice, 'startLobby', lobbyId, data)
 }
 
-export async function startClock({ game = games.clock, actor = bob, due = TURN, forfeit = FORFEIT } = {}) {
+export async function startClock({ game = games.clock, actor = bob, due = TURN, forfeit = FORFEIT, ...rest } = {}) {
   const config = encodeAbiParameters(parseAbiParameters('address, uint64, uint64'), [actor, due, forfeit])
-  const lobbyId = await staked([alice, bob], { game, config })
+  const lobbyId = await staked([alice, bob], { game, config, ...rest })
   await chain.writeHub(alice, 'startLobby', lobbyId, '0x')
   return lobbyId
 }

@@ -36,7 +36,7 @@ contract ClockGame is PvpLiveness {
         return _restart();
     }
 
-    function onPlayerAction(LobbyContext calldata ctx, address, bytes calldata actionData)
+    function onPlayerAction(LobbyContext calldata ctx, address actor, bytes calldata actionData)
         external
         view
         returns (PvpStepResult memory result)
@@ -48,11 +48,15 @@ contract ClockGame is PvpLiveness {
         if (action == LivenessAction.SKIP) return result;
         result.nextPhase = LobbyPhase.RESOLVED;
         result.recipients = new address[](1);
-        result.recipients[0] = ctx.opener;
+        result.recipients[0] = _winner(ctx, actor);
     }
 
     function canCancel(LobbyContext calldata, address, bytes calldata) external pure returns (bool) {
         return true;
+    }
+
+    function _winner(LobbyContext calldata ctx, address) internal view virtual returns (address) {
+        return ctx.opener;
     }
 
     function _supportedActions() internal pure override returns (uint8) {
