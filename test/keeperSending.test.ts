@@ -5,7 +5,17 @@ import { describe, expect, it } from 'vitest'
 import { EndpointFault, RpcError } from '../chain/rpcErrors.js'
 import { readKeeperStatus } from '../db/readKeeperStatus.js'
 import { encodeLivenessAction } from '../engine/index.js'
-import { attemptsOf, journal, mine, mineAt, pool, pooled, settledSpend, stopMining } from './keeper/pool.js'
+import {
+  attemptsOf,
+  journal,
+  mine,
+  mineAt,
+  passTimeUnmined,
+  pool,
+  pooled,
+  settledSpend,
+  stopMining,
+} from './keeper/pool.js'
 import {
   alice,
   bob,
@@ -97,11 +107,7 @@ describe('the journal', () => {
     const start = await nonce()
     try {
       for (const count of lobbies.keys()) {
-        await chain.client.increaseTime({ seconds: TURN + 1 })
-        await database.db
-          .updateTable('chain')
-          .set({ headTimestamp: sql`head_timestamp + ${TURN + 1}` })
-          .execute()
+        await passTimeUnmined(TURN + 1)
         await until(async () => (await pool()).length).toBe(count + 1)
       }
       expect((await pool()).map(({ nonce }) => nonce - start)).toEqual([0, 1, 2, 3, 4, 5])
@@ -159,18 +165,22 @@ describe('a pending transaction', () => {
     for (let count = 0; count < 4; count++) await mineAt(parseGwei('400'))
     await caughtUp(chain, database, { replay: false })
     await mineAt(parseGwei('50'))
+    await chain.client.setAutomine(true)
     await done(lobbyId)
     const highest = database.db.selectFrom('keeperBroadcasts').select(({ fn }) => fn.max('maxFeePerGas').as('fee'))
     expect(await highest.execute()).toEqual([{ fee: cap }])
   })
 
   it('is found by an earlier hash, if that is the one that is mined', async () => {
-    let sent = 0
-    const rpc = onSend(() => (sent++ === 0 ? undefined : nodeSays('replacement transaction underpriced')))
+    const sent = []
+    const rpc = onSend((raw) => (sent.push(raw) === 1 ? undefined : nodeSays('replacement transaction underpriced')))
     const { lobbyId, first } = await pendingRefund({ rpc })
     await mineAt(parseGwei('20'))
-    await until(() => sent).toBeGreaterThan(2)
+    await until(() => sent.length).toBeGreaterThan(2)
     await mineAt(1n)
+    // anvil has dropped it, and another node has not.
+    await chain.rpc.request('eth_sendRawTransaction', [sent[0]])
+    await mine()
     await until(() => dutiesOf(lobbyId)).toMatchObject([{ status: 'DONE', transactionHash: first.hash }])
   })
 
@@ -318,11 +328,7 @@ describe('keys', () => {
     const hash = await chain.rpc.request('eth_sendTransaction', [
       { from: keeperAddress, to: alice, maxFeePerGas: '0x77359400' },
     ])
-    await chain.client.increaseTime({ seconds: TURN + 1 })
-    await database.db
-      .updateTable('chain')
-      .set({ headTimestamp: sql`head_timestamp + ${TURN + 1}` })
-      .execute()
+    await passTimeUnmined(TURN + 1)
     await pooled(({ input }) => input.includes(encodeLivenessAction('FORFEIT').slice(2, 10)))
     await chain.client.dropTransaction({ hash })
     await pooled(isNoOp)

@@ -39,6 +39,12 @@ export async function mineAt(baseFeePerGas) {
   await mine()
 }
 
+/** Moves the clock on with no block, as the wall clock does. */
+export async function passTimeUnmined(seconds) {
+  await chain.client.increaseTime({ seconds })
+  await sql`update chain set head_seen_at = head_seen_at - make_interval(secs => ${seconds})`.execute(database.db)
+}
+
 export const attemptsOf = (lobbyId) =>
   database.db.selectFrom('dutyAttempts').selectAll().where('lobbyId', '=', lobbyId).orderBy('id').execute()
 

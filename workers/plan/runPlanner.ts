@@ -1,18 +1,17 @@
 import { sql } from 'kysely'
 import type { Logger } from 'pino'
 import type { Db } from '../../db/connect.js'
-import { fenced } from '../../db/leases.js'
 import { type Listener, notify } from '../../db/notifications.js'
 import { readSyncStatus } from '../../db/readSyncStatus.js'
 import { runLoop } from '../../db/runLoop.js'
 import { runTogether } from '../../db/runTogether.js'
-import { orGiveUp, queueNames } from '../createQueue.js'
 import { inTurn } from '../record/inTurn.js'
 import { findRefused } from '../stuck/findRefused.js'
-import { storeStuck, warnOfStuck } from '../stuck/storeStuck.js'
+import { type Stuck, storeStuck, warnOfStuck } from '../stuck/storeStuck.js'
 import { type ChainTime, type LastLook, readChainTime, readLastLook } from './chainTime.js'
 import { createDispatcher, type Dispatcher } from './createDispatcher.js'
 import { createReviewer, type Reviewer } from './createReviewer.js'
+import { publishQueues, publishSelf } from './publish.js'
 import { type AgendaEntry, storeReview } from './storeReview.js'
 
 export type Planner = Reviewer & Dispatcher & { listener: Listener; log: Logger }
@@ -39,7 +38,7 @@ export async function whyHoldStill(db: Db): Promise<string | null> {
  * others, as its policy and engines may not be the last planner's.
  */
 export async function runPlanner(planner: Planner, signal: AbortSignal): Promise<void> {
-  const { db, lease, listener, queues, policy, log } = planner
+  const { db, lease, listener, log } = planner
   const [review, dispatch] = [createReviewer(planner), createDispatcher(planner)]
   let lastLook: LastLook | undefined = await readLastLook(db)
   let holding: string | null = null
@@ -51,7 +50,7 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
       entries.map(({ lobbyId }) => lobbyId),
       time,
     )
-    async function store(tx: Db) {
+    async function store(tx: Db): Promise<Stuck[]> {
       const news = await storeReview(tx, entries, found)
       await notify(tx, 'keeper')
       return news
@@ -63,6 +62,7 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
     holding = await whyHoldStill(db)
     if (holding) return false
     const time = await readChainTime(db, lastLook, planner)
+    if (time.resumedAt !== lastLook?.resumedAt) await publishSelf(planner, time, holding)
     lastLook = time
     // Those that stay due until a block confirms the time come last, so that they crowd out no news.
     const agenda = db.selectFrom('agenda').selectAll()
@@ -79,39 +79,11 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
   }
 
   async function report(): Promise<boolean> {
-    const { head = null, seenAt = null, resumedAt = null } = lastLook ?? {}
-    const { dayBudget, lowBalance } = policy
-    const self = {
-      seenAt: sql<Date>`now()`,
-      holding,
-      headTimestamp: head,
-      headSeenAt: seenAt,
-      resumedAt,
-      dayBudget,
-      lowBalance,
-    }
-    await fenced(db, lease, (tx) =>
-      tx
-        .insertInto('keeper')
-        .values(self)
-        .onConflict((row) => row.column('singleton').doUpdateSet(self))
-        .execute(),
-    )
-    const storeRefused = async (tx: Db) => storeStuck(tx, await findRefused(tx), sql`kind = 'REFUSED'`)
+    await publishSelf(planner, lastLook, holding)
+    const storeRefused = async (tx: Db): Promise<Stuck[]> =>
+      storeStuck(tx, await findRefused(tx), sql`kind = 'REFUSED'`)
     if (!holding) warnOfStuck(log, await inTurn(db, storeRefused, lease))
-
-    for (const name of queueNames) {
-      const { queue } = queues[name]
-      const [{ waiting = 0, active = 0, failed = 0 }, paused] = await orGiveUp(
-        Promise.all([queue.getJobCounts('waiting', 'active', 'failed'), queue.isPaused()]),
-      )
-      const depth = { name, waiting, active, failed, paused, countedAt: sql<Date>`now()` }
-      await db
-        .insertInto('keeperQueues')
-        .values(depth)
-        .onConflict((row) => row.column('name').doUpdateSet(depth))
-        .execute()
-    }
+    await publishQueues(planner)
     return false
   }
 

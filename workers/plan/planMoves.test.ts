@@ -1,0 +1,93 @@
+import fc from 'fast-check'
+import { zeroAddress } from 'viem'
+import { describe, expect, it } from 'vitest'
+import { defaultPolicy } from '../policy/keeperPolicy.js'
+import { resumedAt } from './chainTime.js'
+import { planMoves } from './planMoves.js'
+
+const player = `0x${'a'.repeat(40)}`
+const wait = { actor: player, subject: '0x01', dueAt: 100n, forfeitAt: 200n }
+const header = {
+  id: 7n,
+  stateDigest: `0x${'c'.repeat(48)}`,
+  step: 3,
+  pot: 5n,
+  participantCount: 2,
+  openedAt: 0n,
+  changedAt: 50n,
+}
+const liveLobby = ({ policy, phase = 'WAITING_PLAYER_ACTION', ...rest } = {}) => ({
+  lobby: { ...header, phase },
+  policy: { ...defaultPolicy, graceSeconds: 0, ...policy },
+  waits: [wait],
+  promised: {},
+  requestId: null,
+  ...rest,
+})
+const plan = (head, next, live = liveLobby(), since = 0n) =>
+  planMoves(live, { head, next, resumedAt: since }, new Map())
+const kindsOf = ({ duties }) => duties.flatMap(({ task, left }) => (left ? [] : task.actions.map(({ kind }) => kind)))
+
+describe('planMoves', () => {
+  it('keeps one record for a duty that was first a guess, and another once the forfeit is due', () => {
+    const [[guess], [shown], [forfeit]] = [plan(100n, 101n), plan(101n, 101n), plan(201n, 201n)].map(
+      ({ duties }) => duties,
+    )
+    expect([guess.isGuess, shown.isGuess, guess.id === shown.id, shown.id === forfeit.id]).toEqual([
+      true,
+      false,
+      true,
+      false,
+    ])
+    expect(forfeit.why).toBe(`${player} had not moved by the forfeit deadline of 1970-01-01T00:03:20Z.`)
+  })
+
+  it('with a grace period, sends nothing by the clock, nor until that long after a halt', () => {
+    const live = liveLobby({ policy: { graceSeconds: 60 } })
+    expect(plan(100n, 900n, live).duties).toEqual([])
+    expect([959n, 960n].map((head) => kindsOf(plan(head, head, live, 900n)))).toEqual([[], ['forfeit', 'skip']])
+  })
+
+  it('delivers randomness in a grace period, and holds back the cancel', () => {
+    const live = liveLobby({ policy: { graceSeconds: 60 }, phase: 'WAITING_RANDOMNESS', waits: [], requestId: 1n })
+    expect([9000n, 9060n].map((head) => kindsOf(plan(head, head, live, 9000n)))).toEqual([
+      ['deliver'],
+      ['deliver', 'cancel'],
+    ])
+  })
+
+  it('never asks to be looked at again later than its answer changes', () => {
+    const time = fc.oneof(fc.bigInt(0n, 300n), fc.bigInt(3500n, 3800n), fc.bigInt(86_300n, 86_600n))
+    const lobbies = fc.record({
+      phase: fc.constantFrom('WAITING_FOR_PLAYERS', 'WAITING_RANDOMNESS', 'IN_PROGRESS'),
+      waits: fc.array(fc.record({ actor: fc.constantFrom(player, zeroAddress), dueAt: time, forfeitAt: time }), {
+        maxLength: 2,
+      }),
+      promised: fc.record({ startAt: time, cancelAt: time }, { requiredKeys: [] }),
+      requestId: fc.constantFrom(null, 1n),
+      policy: fc.record({ graceSeconds: fc.constantFrom(0, 60), probe: fc.subarray(['start', 'cancel']) }),
+    })
+    const property = fc.property(lobbies, time, time, time, (fields, now, later, since) => {
+      const [{ nextAt, ...first }, { nextAt: _, ...second }] = [now, later].map((at) =>
+        plan(at, at, liveLobby(fields), since),
+      )
+      if (later > now && (nextAt === undefined || later < nextAt)) expect(second).toEqual(first)
+    })
+    fc.assert(property, { seed: 5, numRuns: 5000 })
+  })
+})
+
+describe('resumedAt', () => {
+  const look = (head, second) => ({ head, seenAt: new Date(second * 1000) })
+  const last = { ...look(1000n, 0), resumedAt: 5n }
+
+  it.each([
+    ['an ordinary block', last, look(1060n, 60), 5n],
+    ['a halt', last, look(1061n, 61), 1061n],
+    ['a jump of the clock', last, look(5000n, 1), 5000n],
+    ['a halt that is filled with backdated blocks', last, look(1002n, 600), 1600n],
+    ['a first start', undefined, look(1000n, 0), 1000n],
+  ])('after %s', (_, before, now, expected) => {
+    expect(resumedAt(before, now, 60)).toBe(expected)
+  })
+})
