@@ -3,5 +3,5 @@
  * in that URL were hidden before it was stored, but a key that the quote cuts short or encodes would not have been.
  */
 export function withoutUrls(text: string): string {
-  return text.replace(/\b[a-z]+:\/\/\S*[^\s).,:;]/gi, '[hidden]')
+  return text.replace(/[a-z]+:\/\/\S*[^\s).,:;]/gi, '[hidden]')
 }
