@@ -341,7 +341,7 @@ export type DutyStatus =
   | 'FAILED'
   /** The policy leaves it undone, or it is someone else's to do. */
   | 'LEFT'
-  /** It stopped being due before it was tried. */
+  /** It stopped being due before the keeper had done it. */
   | 'MOOT'
   /** It would pass a gas budget. */
   | 'OVER_BUDGET'

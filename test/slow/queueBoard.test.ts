@@ -1,9 +1,11 @@
+import { readFileSync } from 'node:fs'
 import { encodeAbiParameters, parseAbiParameters, zeroAddress } from 'viem'
-import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { connect } from '../../db/connect.js'
 import { lobbyPhases } from '../../engine/index.js'
 import { startRpcProxy } from '../faults/startRpcProxy.js'
 import { launchBrowser } from '../support/browser.js'
-import { mockArtifact, startTestChain } from '../support/chain.js'
+import { log, mockArtifact, startTestChain } from '../support/chain.js'
 import { createCli, graphql } from '../support/cli.js'
 import { createTestDatabase } from '../support/database.js'
 import { startRedis } from '../support/redis.js'
@@ -61,6 +63,23 @@ describe.each(['the embedded database', 'the test database', 'a Redis that may e
     }
     const failedJobs = async () => (await board('GET', '/queues?activeQueue=payments&status=failed')).queues[1].jobs
 
+    /** Until the keeper has put off the open duty as it would after many tries, so that only a retry can send it. */
+    async function restForHours() {
+      const databaseUrl = database?.url ?? JSON.parse(readFileSync(cli.path('.potkeeper/database.json'))).databaseUrl
+      const db = connect(databaseUrl, log)
+      onTestFinished(() => db.destroy())
+      async function rest() {
+        const duty = await db
+          .updateTable('duties')
+          .set({ attempts: 20 })
+          .where('closedAt', 'is', null)
+          .returning('retryAt')
+          .executeTakeFirst()
+        return duty.retryAt - Date.now()
+      }
+      await until(rest).toBeGreaterThan(3_600_000)
+    }
+
     it('holds payments while they are paused, and sends them once they are resumed', async () => {
       await board('PUT', '/queues/payments/pause')
       const lobbyId = await staked()
@@ -99,8 +118,11 @@ describe.each(['the embedded database', 'the test database', 'a Redis that may e
       ])
       const [{ id }] = await dutiesOf(lobbyId)
       expect((await ask('{ keeper { failures { nodes { id } } } }')).keeper.failures.nodes).toEqual([{ id }])
-      await until(failedJobs).toMatchObject([{ data: { dutyIds: [id] } }])
-      const job = `/queues/payments/${(await failedJobs())[0].id}`
+      await restForHours()
+      await until(failedJobs).not.toEqual([])
+      const [failed] = await failedJobs()
+      expect(failed.data).toEqual({ dutyIds: [id] })
+      const job = `/queues/payments/${failed.id}`
       for (const path of [
         job,
         `${job}/logs`,
@@ -118,7 +140,7 @@ describe.each(['the embedded database', 'the test database', 'a Redis that may e
       await until(() => dutiesOf(lobbyId)).toMatchObject([
         { attempts: { nodes: [{ status: 'REFUSED' }, { status: 'DONE' }] } },
       ])
-      expect(await failedJobs()).toEqual([])
+      expect((await failedJobs()).map((one) => one.id)).not.toContain(failed.id)
     })
 
     if (onRedis) {
@@ -128,7 +150,7 @@ describe.each(['the embedded database', 'the test database', 'a Redis that may e
         proxy.fault = (request) => (isSimulation(request) ? { error: { code: 3, message } } : undefined)
         const lobbyId = await staked()
         await chain.writeHub(alice, 'cancelLobby', lobbyId, '0x')
-        await until(async () => (await failedJobs()).length).toBeGreaterThan(0)
+        await until(async () => JSON.stringify(await failedJobs())).toContain('no credit')
         const told = [await dutiesOf(lobbyId), await failedJobs(), await cli.run(['status'])].map((one) =>
           JSON.stringify(one),
         )
