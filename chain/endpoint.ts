@@ -19,6 +19,14 @@ export function labelOf(url: string, index: number, count: number): string {
   return `RPC endpoint ${count > 1 ? `${index + 1} ` : ''}(${protocol}//${host})`
 }
 
+const MAX_MESSAGE = 500
+
+/** A word that the cut goes through is dropped whole: half a secret would escape redaction. */
+function shorten(message: string): string {
+  const short = printable(message, MAX_MESSAGE + 1)
+  return short.length > MAX_MESSAGE ? short.slice(0, short.lastIndexOf(' ') + 1).concat('…') : short
+}
+
 /** The result in a JSON-RPC response. */
 export function unwrap(label: string, response: unknown): unknown {
   if (typeof response === 'object' && response !== null) {
@@ -26,7 +34,7 @@ export function unwrap(label: string, response: unknown): unknown {
       const { error } = response
       const fields: { code?: number; message?: unknown; data?: unknown } =
         typeof error === 'object' ? error : { message: error }
-      throw new RpcError(label, { ...fields, message: printable(String(fields.message), 500) })
+      throw new RpcError(label, { ...fields, message: shorten(String(fields.message)) })
     }
     if ('result' in response) return response.result
   }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { BATCHER_ADDRESS } from '../chain/batcher.js'
 import { descendantsOf, stillRunning } from './outside/processes.js'
 import { abi, seatPlayers } from './outside/seatPlayers.js'
 import { connectTo } from './outside/startPlainAnvil.js'
@@ -34,12 +35,13 @@ const ask = (query) => graphql(dev.stack.graphqlUrl, query)
 const lobbiesIn = async (phase, fields) =>
   (await ask(`{ lobbies(where: { phase: ${phase} }) { nodes { ${fields} } } }`)).lobbies.nodes
 
+const byKeeper = ({ actor }) => actor === dev.stack.keeper || actor === BATCHER_ADDRESS
+
 /** How each match of a game has ended, once it is paid in full and its replay agrees. */
 async function endingsOf(name) {
   const { lobbies } = await ask(`{ lobbies(where: { phase: RESOLVED, game: "${dev.stack.games[name]}" }) { nodes {
     held participantCount settlement { mode } replay { status engineBuild } steps { nodes { actor livenessAction } }
   } } }`)
-  const byKeeper = ({ actor }) => actor === dev.stack.keeper
   return lobbies.nodes
     .filter(({ held, replay }) => held === '0' && replay.status === 'VERIFIED')
     .map(({ participantCount, settlement, replay, steps }) => ({
@@ -108,7 +110,7 @@ describe('dev with its bots', () => {
       const steps = resolved.flatMap(({ steps }) => steps.nodes)
       return {
         winner: resolved.some(({ settlement }) => settlement.winner && settlement.remaining === '0'),
-        forfeit: steps.some(({ actor, livenessAction }) => livenessAction === 'FORFEIT' && actor === dev.stack.keeper),
+        forfeit: steps.some((step) => step.livenessAction === 'FORFEIT' && byKeeper(step)),
         refund: (await lobbiesIn('CANCELLED', 'refunds { totalCount }')).some(({ refunds }) => refunds.totalCount > 0),
         divergence: (await ask('{ replayDivergences { totalCount } }')).replayDivergences.totalCount > 0,
       }
