@@ -10,6 +10,22 @@ const AMBUSH_BLOCKS = 12
 /** The last is above the keeper's cap. */
 const spikes = ['5', '40', '200', '800'].map((gwei) => parseGwei(gwei))
 
+/** The keeper's transactions in the pool, once there are some. */
+async function* awaitPool({ readPool }) {
+  for (let blocks = 0; ; blocks++) {
+    const pool = await readPool()
+    if (pool.length > 0 || blocks === AMBUSH_BLOCKS) return pool
+    yield
+  }
+}
+
+const readRaw = ({ rpc }, hash) => rpc.request('eth_getRawTransactionByHash', [hash])
+
+/** The node refuses those whose nonce is taken, or whose fee is now too low. */
+async function offerAgain({ rpc }, raws) {
+  for (const raw of raws) await rpc.request('eth_sendRawTransaction', [raw], { isFinal: () => true }).catch(() => {})
+}
+
 /**
  * Each fault is a generator that is resumed between blocks, and returns true if it happened. One that found nothing to
  * hit is tried again.
@@ -45,6 +61,16 @@ const faults = {
     return victim !== undefined
   },
 
+  /** A worker stands still, perhaps for longer than its lease and its jobs' locks, and then acts on what it knew. */
+  async *freeze({ world, fleet, random }) {
+    yield* awaitPool(world)
+    const thaw = random.pick(fleet.workers.filter((one) => one.isUp()))?.freeze()
+    if (!thaw) return false
+    for (let blocks = 4 + random.below(18); blocks > 0; blocks--) yield
+    thaw()
+    return true
+  },
+
   async *flushRedis({ fleet, running }) {
     while (running.has('stopRedis')) yield
     await fleet.redis.flush()
@@ -63,14 +89,27 @@ const faults = {
   },
 
   async *drop({ world, random }) {
-    let pool = await world.readPool()
-    for (let blocks = 0; blocks < AMBUSH_BLOCKS && pool.length === 0; blocks++) {
-      yield
-      pool = await world.readPool()
-    }
+    const pool = yield* awaitPool(world)
     const dropped = pool.length > 0 && random.chance(0.5) ? [random.pick(pool)] : pool
     for (const { hash } of dropped) await world.chain.client.dropTransaction({ hash })
     return dropped.length > 0
+  },
+
+  /** For some blocks the node loses all that the keeper sends. Then another node passes on each nonce's first version. */
+  async *lateVersion({ world, random }) {
+    const first = new Map()
+    let pool = yield* awaitPool(world)
+    for (let blocks = pool.length > 0 ? 6 + random.below(8) : 0; blocks > 0; blocks--) {
+      for (const { hash, from, nonce } of pool) {
+        if (!first.has(from + nonce)) first.set(from + nonce, await readRaw(world.chain, hash))
+      }
+      for (const { hash } of pool) await world.chain.client.dropTransaction({ hash })
+      if (blocks === 1) break
+      yield
+      pool = await world.readPool()
+    }
+    await offerAgain(world.chain, first.values())
+    return first.size > 0
   },
 
   async *feeSpike({ world, random }) {
@@ -84,7 +123,7 @@ const faults = {
   /** It counts if it undid a transaction of the keeper's. As on a real chain, some go back to the pool. */
   async *reorg({ world: { chain, book, keepers, mine, readPool }, random }) {
     const { client, rpc } = chain
-    for (let blocks = 0; blocks < AMBUSH_BLOCKS && (await readPool()).length === 0; blocks++) yield
+    yield* awaitPool({ readPool })
     const [id, fork] = [await client.snapshot(), book.head.number]
     for (let blocks = 1 + random.below(MAX_REORG_DEPTH); blocks > 0; blocks--) yield
     const { number: head, timestamp } = book.head
@@ -92,15 +131,13 @@ const faults = {
     for (let number = fork + 1n; number <= head; number++) {
       const { transactions } = await rpc.request('eth_getBlockByNumber', [numberToHex(number), true])
       for (const { hash } of transactions.filter(({ from }) => keepers.includes(from)))
-        orphans.push(await rpc.request('eth_getRawTransactionByHash', [hash]))
+        orphans.push(await readRaw(chain, hash))
     }
     // anvil would leave the players' transactions in its pool for ever, behind nonces that are now unused.
     await rpc.request('anvil_dropAllTransactions')
     await client.revert({ id })
     book.cutTo(fork)
-    const returning = random.chance(0.5) ? orphans : []
-    for (const raw of returning)
-      await rpc.request('eth_sendRawTransaction', [raw], { isFinal: () => true }).catch(() => {})
+    if (random.chance(0.5)) await offerAgain(chain, orphans)
     for (let number = fork; number < head; number++) await mine(timestamp + 1n)
     return orphans.length > 0
   },

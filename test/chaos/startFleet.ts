@@ -52,6 +52,12 @@ export async function startFleet({ chain, databaseUrl, keys }) {
         current = run(`Worker ${index + 1}`, 'workers', env, worker.start)
         return current
       },
+      /** Returns what lets it go on. */
+      freeze() {
+        const frozen = current
+        void frozen.stop('SIGSTOP')
+        return () => void frozen.stop('SIGCONT')
+      },
       kill() {
         current.isDoomed = true
         return current.stop('SIGKILL')
