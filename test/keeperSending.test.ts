@@ -1,10 +1,14 @@
 import { Redis } from 'ioredis'
 import { sql } from 'kysely'
 import { keccak256, parseGwei, zeroAddress } from 'viem'
+import { privateKeyToAccount } from 'viem/accounts'
 import { describe, expect, it } from 'vitest'
 import { EndpointFault, RpcError } from '../chain/rpcErrors.js'
 import { readKeeperStatus } from '../db/readKeeperStatus.js'
 import { encodeLivenessAction } from '../engine/index.js'
+import { keeperParts } from '../workers/keeperParts.js'
+import { stillAllowed } from '../workers/perform/stillAllowed.js'
+import { createTender } from '../workers/send/createTender.js'
 import {
   attemptsOf,
   journal,
@@ -42,6 +46,7 @@ import {
   until,
   warnings,
 } from './keeper/rig.js'
+import { log } from './support/chain.js'
 import { caughtUp, startRoles } from './support/roles.js'
 
 const balance = (address = keeperAddress) => chain.client.getBalance({ address })
@@ -334,5 +339,30 @@ describe('keys', () => {
     await pooled(isNoOp)
     await chain.client.setAutomine(true)
     await expectCalls(lobbyId, ['FORFEIT'])
+  })
+})
+
+describe('workers that tend one key', () => {
+  it('do not each raise a version that another has just signed, and the node has yet to see', async () => {
+    const { db } = database
+    const { lobbyId, first } = await pendingRefund({ resendMs: 60_000 })
+    await stopKeeper()
+    await chain.client.dropTransaction({ hash: first.hash })
+    await mine()
+    // A duty that has closed, as a skip does once its forfeit is due, is looked at without the usual wait.
+    await sql`update duties set closed_at = now() where lobby_id = ${lobbyId}`.execute(db)
+
+    const offered = []
+    const rpc = onSend(async (raw) => offered.push(raw))
+    const parts = keeperParts({ ...chain, db, rpc, randomnessSecret: chain.keeperKey, engines: [], policy: {}, log })
+    const { signal } = new AbortController()
+    const tender = { ...parts, stillAllowed: stillAllowed(parts), report() {}, resendMs: 60_000, signal }
+    const key = { address: keeperAddress, account: privateKeyToAccount(chain.keeperKey), chainId: chain.chainId }
+    for (let worker = 0; worker < 3; worker++) await createTender(tender, key)()
+    expect(offered).toHaveLength(1)
+
+    await chain.client.setAutomine(true)
+    await keep()
+    await expectCalls(lobbyId, ['claimRefund'])
   })
 })

@@ -33,6 +33,7 @@ const MAX_GAPS_PER_PASS = 64
 export function createTender(tender: Tender, key: Key): () => Promise<boolean> {
   const { db, rpc, policy, report, warnOnce, resendMs, signal } = tender
   const { address } = key
+  const isFresh = sql<boolean>`sent_at > now() - make_interval(secs => ${resendMs / 1000})`
   let looked = { at: 0, suspects: '' }
 
   /** A suspect has a duty that is no longer due, or was released. */
@@ -74,9 +75,11 @@ export function createTender(tender: Tender, key: Key): () => Promise<boolean> {
 
   async function tend(entry: Entry, market: Market, isSuspect: boolean): Promise<void> {
     const broadcasts = db.selectFrom('keeperBroadcasts').selectAll().where('transactionId', '=', entry.id)
-    const versions = await broadcasts.orderBy('version', 'desc').execute()
+    const versions = await broadcasts.select(isFresh.as('isFresh')).orderBy('version', 'desc').execute()
     const [last] = versions
     const held = await findInPool(versions)
+    // Another worker has just signed it, and it may reach the node between this look and the simulation.
+    if (last?.isFresh && held !== last && last.sentBlock >= market.block) return
     if (held === 'mined' || (last && held === last && !isSuspect && !isStuck(last, market))) return
 
     // The pending block may hold this very transaction, and its calls would then all look stale.
