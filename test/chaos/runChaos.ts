@@ -59,7 +59,9 @@ async function storm(world, fleet, { seed, lobbies, mode, faults: names, onProgr
     ...Object.keys(players.left).filter((point) => players.left[point].size === 0),
   ]
 
-  while (!fleet.workers.every((worker) => worker.isUp()) && fleet.crashes.length === 0) await sleep(100)
+  for (const deadline = Date.now() + PATIENCE_MS; !fleet.workers.every((worker) => worker.isUp()); await sleep(100)) {
+    if (Date.now() > deadline) throw new Error(`The workers did not start:\n${fleet.logs()}`)
+  }
   let [events, movedAt, inARow, jumps] = [0, Date.now(), 0, 0]
   for (let wanted = lobbies; Date.now() - movedAt < PATIENCE_MS && fleet.crashes.length === 0; ) {
     const unfinished = players.unfinished().length
