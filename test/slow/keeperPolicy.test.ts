@@ -9,6 +9,7 @@ import { readStuck } from '../../db/readStuck.js'
 import { builtInEngines } from '../../engine/index.js'
 import { runDry } from '../../workers/runDry.js'
 import { L1_FEE_ORACLES } from '../../workers/send/createL1Pricer.js'
+import { findRefused } from '../../workers/stuck/findRefused.js'
 import { attemptsOf, journal, mine, mineAt, pool, pooled, stopMining } from '../keeper/pool.js'
 import {
   act,
@@ -207,7 +208,10 @@ describe('policy', () => {
       { status: 'OVER_BUDGET', reason: expect.stringContaining(name) },
     ])
     if (name === 'lobbyBudget') {
-      const stuck = async () => (await endBackoff()) && (await readStuck(database.db, 10)).lobbies
+      await until(async () => (await endBackoff()) && (await dutiesOf(lobbyId))[0].attempts).toBeGreaterThan(4)
+      expect(await findRefused(database.db)).toEqual([])
+      await sql`update duties set opened_at = opened_at - interval '10 minutes'`.execute(database.db)
+      const stuck = async () => (await readStuck(database.db, 10)).lobbies
       await until(stuck).toMatchObject([{ lobbyId, reason: expect.stringContaining(name) }])
     }
     expect(await callsTo(lobbyId)).toEqual([])
