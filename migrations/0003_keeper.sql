@@ -143,7 +143,7 @@ comment on column keeper_transactions.calls is 'The calls that it was first sign
 comment on column keeper_transactions.is_payment is 'Whether its calls are payments, which may fill only a part of a block.';
 comment on column keeper_transactions.is_released is 'Its duties no longer wait for it, as it could not be sent. It is replaced by a no-op.';
 comment on column keeper_transactions.gas is 'The gas that it was expected to use.';
-comment on column keeper_transactions.reserved is 'The most that it could cost as first signed, in wei.';
+comment on column keeper_transactions.reserved is 'Its expected gas at the highest fee that it first offered, in wei.';
 comment on column keeper_transactions.created_at is 'When its nonce was taken.';
 comment on column keeper_transactions.hash is 'Which of its broadcasts was mined.';
 comment on column keeper_transactions.block_number is 'The block that it was mined in.';

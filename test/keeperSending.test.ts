@@ -159,6 +159,16 @@ describe('a pending transaction', () => {
     expect(await attemptsOf(lobbyId)).toMatchObject([{ status: 'DONE' }])
   })
 
+  it('is not raised while no node answers, however often it is offered', async () => {
+    const [lobbyId, offered] = [await cancelled(), []]
+    const rpc = onSend((raw) =>
+      offered.push(raw) > 3 ? undefined : Promise.reject(new EndpointFault('the node', 'timeout', 'hangs')),
+    )
+    await keep({ rpc })
+    await done(lobbyId)
+    expect([offered.length, new Set(offered).size]).toEqual([4, 1])
+  })
+
   it('follows a rising base fee up to the cap, and no further', async () => {
     const cap = parseGwei('100')
     const { lobbyId, first } = await pendingRefund({ policy: { maxFeePerGas: cap } })
@@ -294,6 +304,16 @@ describe('keys', () => {
     const lobbyId = await cancelled([alice, bob])
     await keep({ keys: [keeperKeys[2], keeperKeys[0]] })
     await expectCalls(lobbyId, ['claimRefund', 'claimRefund'])
+    expect(lowerCase(warnings)).toEqual([expect.stringContaining(poorAddress)])
+  })
+
+  it('do so too on a node that simulates nothing for an empty key', async () => {
+    const lobbyId = await cancelled()
+    const isPoor = (method, params) => method === 'eth_estimateGas' && params[0].from === poorAddress
+    const rpc = rpcWith((...call) => (isPoor(...call) ? nodeSays('insufficient funds for transfer') : undefined))
+    await keep({ rpc, keys: [keeperKeys[2], keeperKeys[0]] })
+    await done(lobbyId)
+    expect(await attemptsOf(lobbyId)).toMatchObject([{ status: 'DONE' }])
     expect(lowerCase(warnings)).toEqual([expect.stringContaining(poorAddress)])
   })
 

@@ -52,8 +52,9 @@ export async function runDry(basics: KeeperBasics, signal: AbortSignal): Promise
     const open = duties.map((duty) => ({ ...duty, policy: policyOf(parts, duty.game) }))
     const [market, hasBatcher] = [await readMarket(rpc), !adapter && (await findBatcher(rpc)) === 'present']
     for await (const arranged of arrangeCalls(parts, open, { from, gasLimit: market.gasLimit, hasBatcher })) {
-      if ('outcomes' in arranged) {
-        for (const { dutyId, action, reason } of arranged.outcomes) tell(byId.get(dutyId) as Duty, action, reason)
+      if (!('calls' in arranged)) {
+        const outcomes = 'outcomes' in arranged ? arranged.outcomes : arranged.unfunded
+        for (const { dutyId, action, reason } of outcomes) tell(byId.get(dutyId) as Duty, action, reason)
         continue
       }
       const packed = packCalls(arranged.calls, from)

@@ -334,4 +334,5 @@ export const batcherAbi = [
   {"type":"function","name":"rehearse","inputs":[{"name":"calls","type":"tuple[]","components":[{"name":"target","type":"address"},{"name":"gas","type":"uint32"},{"name":"data","type":"bytes"}]}],"outputs":[{"name":"results","type":"tuple[]","components":[{"name":"status","type":"uint8"},{"name":"gasUsed","type":"uint256"},{"name":"output","type":"bytes"}]}],"stateMutability":"nonpayable"},
   {"type":"function","name":"run","inputs":[{"name":"calls","type":"tuple[]","components":[{"name":"target","type":"address"},{"name":"gas","type":"uint32"},{"name":"data","type":"bytes"}]}],"outputs":[{"name":"failures","type":"uint256"}],"stateMutability":"nonpayable"},
   {"type":"event","name":"CallFailed","inputs":[{"name":"index","type":"uint256","indexed":false},{"name":"isStarved","type":"bool","indexed":false},{"name":"reason","type":"bytes","indexed":false}],"anonymous":false},
+  {"type":"error","name":"ReentrancyGuardReentrantCall","inputs":[]},
 ] as const

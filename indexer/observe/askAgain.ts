@@ -1,4 +1,5 @@
 import { viewAt } from '../../chain/callView.js'
+import { asChanged } from '../../db/agenda.js'
 import { requestRebuild } from '../../db/followLog.js'
 import { fenced } from '../../db/leases.js'
 import { askGame, askToken } from './askContracts.js'
@@ -28,9 +29,12 @@ export async function askAgain({ db, lease, rpc }: LobbyObserver): Promise<void>
         .where('address', '=', address)
         .where('position', '=', position)
         .execute()
-      if (learnsRules) await requestRebuild(tx, 'replay')
-      if (!learnsLiveness) return
       const its = tx.selectFrom('lobbies').select('id').where('game', '=', address)
+      if (learnsRules) {
+        await requestRebuild(tx, 'replay')
+        await tx.updateTable('agenda').set(asChanged).where('lobbyId', 'in', its).execute()
+      }
+      if (!learnsLiveness) return
       await tx.updateTable('observations').set({ pending: true }).where('lobbyId', 'in', its).execute()
     })
   }

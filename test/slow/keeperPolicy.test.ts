@@ -31,9 +31,11 @@ import {
   HOUR,
   keep,
   keeperAddress,
+  keeperKeys,
   phaseOf,
   reasonsOf,
   rpcWith,
+  secondAddress,
   sentTo,
   staked,
   startClock,
@@ -78,7 +80,7 @@ async function blacklisting() {
 
 describe('batches', () => {
   it('are made by a contract whose address never changes', () => {
-    expect(BATCHER_ADDRESS).toBe('0x4d7492e1ae8dfefdc18a0c9e6fe426a9f9e53892')
+    expect(BATCHER_ADDRESS).toBe('0xd73f0f109878d6a683e72fc37ce20ac84d068f8c')
   })
 
   it('carry the moves of many lobbies, with those that only a second action allows', async () => {
@@ -171,6 +173,43 @@ describe('policy', () => {
     await keep()
     await expectCalls(small, ['ADVANCE'])
     await expectCalls(refund, ['claimRefund', 'claimRefund'])
+  })
+
+  it('stops what is already open, under a tighter policy', async () => {
+    const [[small], refund] = [await overdue(1), await cancelled()]
+    await keep({ policy: { callBudget: 1n } })
+    for (const lobbyId of [small, refund]) await until(() => statusesOf(lobbyId)).toEqual(['OVER_BUDGET'])
+    await stopKeeper()
+    await keep({ policy: { minPot: 2001n, minClaim: 2000n } })
+    await until(() => reasonsOf(refund)).toContain('minClaim')
+    await until(() => reasonsOf(small)).toContain('minPot')
+    expect(await sentTo(small, refund)).toEqual([])
+    await stopKeeper()
+    await keep()
+    await expectCalls(small, ['ADVANCE'])
+    await expectCalls(refund, ['claimRefund'])
+  })
+
+  it('sends a call that only just fits a transaction', async () => {
+    const lobbyId = await cancelled()
+    await keep({ rpc: rpcWith((method) => (method === 'eth_estimateGas' ? Promise.resolve('0xf00000') : undefined)) })
+    await expectCalls(lobbyId, ['claimRefund'])
+    const [{ hash }] = await sentTo(lobbyId)
+    expect((await chain.client.getTransaction({ hash })).gas).toBe(2n ** 24n)
+  })
+
+  it("frees a retired key's duties for another", async () => {
+    const lobbyId = await cancelled()
+    await stopMining()
+    await keep({ keys: [keeperKeys[1]], resendMs: 60_000 })
+    await until(async () => (await pool(secondAddress)).length).toBe(1)
+    await stopKeeper()
+    await chain.client.dropTransaction((await pool(secondAddress))[0])
+    await chain.client.setAutomine(true)
+    await sql`update keeper_keys set seen_at = now() - interval '11 minutes'`.execute(database.db)
+    await keep({ resendMs: 50 })
+    await until(() => sentTo(lobbyId)).toMatchObject([{ from: keeperAddress }])
+    expect((await attemptsOf(lobbyId))[0].reason).toContain('No worker holds the key')
   })
 
   it('gives empty lobbies nothing but randomness, from a tenth of the budget, and goes on serving real ones', async () => {

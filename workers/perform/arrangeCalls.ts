@@ -1,5 +1,6 @@
 import pLimit from 'p-limit'
 import type { Address } from 'viem'
+import { isUnfunded } from '../../chain/transact.js'
 import { describeError } from '../../engine/printable.js'
 import type { Action, Outcome } from '../duty.js'
 import { type CallDuty, limitInBatch, packCalls } from '../send/packCalls.js'
@@ -9,8 +10,8 @@ import type { OpenDuty } from './loadDuties.js'
 import { type HubCall, prepareCall } from './prepareCall.js'
 import { findFailures, MAX_GAS_IN_BATCH, rehearse, type Stage, showsCaller } from './rehearse.js'
 
-/** The calls of one transaction, or duties that need none. */
-export type Arranged = { calls: BudgetedCall[] } | { outcomes: Outcome[] }
+/** The calls of one transaction; or duties that need none; or those that the node will not simulate for an empty key. */
+export type Arranged = { calls: BudgetedCall[] } | { outcomes: Outcome[] } | { unfunded: Outcome[] }
 
 export type Arrangement = { from: Address; gasLimit: number; hasBatcher: boolean }
 
@@ -87,11 +88,15 @@ export async function* arrangeCalls(
   const unfit = yield* inBatches(stage, candidates)
   const isBatched = (open: OpenDuty): boolean => candidates.some((one) => one.open === open && !unfit.includes(one))
 
+  const unfunded: Outcome[] = []
   const [outcomes, alone, fallbacks] = [[] as Outcome[], [] as BudgetedCall[], [] as Candidate[]]
   await limit.map(
     duties.filter((open) => !isBatched(open)),
     async (open) => {
-      const choice = await chooseCall(chooser, open, from).catch((error) => faultOf(open, error))
+      const choice = await chooseCall(chooser, open, stage).catch((error) => {
+        ;(isUnfunded(error) ? unfunded : outcomes).push(faultOf(open, error))
+      })
+      if (!choice) return
       if ('status' in choice) return void outcomes.push(choice)
       const { to, data, gas, duty = callDutyOf(open, open.task.actions[0]) } = choice
       const isUntried = duty.action !== open.task.actions[0]
@@ -101,6 +106,7 @@ export async function* arrangeCalls(
     },
   )
   if (outcomes.length > 0) yield { outcomes }
+  if (unfunded.length > 0) yield { unfunded }
   const leftOver = yield* inBatches(stage, fallbacks)
   for (const call of [...alone, ...leftOver.flatMap((one) => one.alone ?? [])]) yield { calls: [call] }
 }

@@ -16,6 +16,9 @@ export type Chooser = CallMaker & { rpc: Rpc }
 /** An address to which nobody has the key. */
 const STRANGER = `0x${keccak256(stringToHex('potkeeper.stranger')).slice(-40)}` as const
 
+/** EIP-7825. */
+const MAX_TRANSACTION_GAS = 2 ** 24
+
 export const MOVED_ON = 'The lobby has moved on'
 
 /** At a later step the chain might allow a skip that the policy would not, or a cancel of what has just started. */
@@ -46,7 +49,11 @@ async function simulateAction(rpc: Rpc, from: Address, action: Action, call: Hub
  * The first of a duty's actions that a simulation allows `from` to send alone, or why there is none. Only a refusal by
  * the chain leads to the next action: at a provider's fault it throws, so that a start never turns into a cancel.
  */
-export async function chooseCall(chooser: Chooser, duty: OpenDuty, from: Address): Promise<BudgetedCall | Outcome> {
+export async function chooseCall(
+  chooser: Chooser,
+  duty: OpenDuty,
+  { from, gasLimit }: { from: Address; gasLimit: number },
+): Promise<BudgetedCall | Outcome> {
   const refused = { dutyId: duty.id, status: 'REFUSED', action: duty.task.actions[0] } as const
   const refusals = new Set<string>()
   let isAnothers = true
@@ -68,7 +75,10 @@ export async function chooseCall(chooser: Chooser, duty: OpenDuty, from: Address
     // This is asked last, so that it also covers a step taken between two simulations.
     const callDuty = callDutyOf(duty, action)
     if (await hasMovedOn(chooser, callDuty)) return { ...refused, action, reason: MOVED_ON }
-    const gas = { gas: Number(simulation.estimate), limit: Number(simulation.gas) }
+    const estimate = Number(simulation.estimate)
+    // A node refuses a limit past these, so a call that only just fits goes with less to spare.
+    const ceiling = estimate <= MAX_TRANSACTION_GAS ? Math.min(MAX_TRANSACTION_GAS, gasLimit) : gasLimit
+    const gas = { gas: estimate, limit: Math.min(Number(simulation.gas), ceiling) }
     return { ...call, ...gas, isBatched: false, duty: callDuty, budgets: duty.policy }
   }
   const reason = printable([...refusals].join('; '), 1000)

@@ -11,7 +11,7 @@ import { recordUnsent } from '../record/updateDuties.js'
 import type { Sender, SenderOptions } from '../send/createSender.js'
 import { type Market, readMarket } from '../send/fees.js'
 import { readEntries, unmine } from '../send/journal.js'
-import { cannotPay } from '../send/keyRecords.js'
+import { askForFunds, cannotPay } from '../send/keyRecords.js'
 import { readReceipt } from '../send/readReceipt.js'
 import { arrangeCalls, faultOf } from './arrangeCalls.js'
 import type { Chooser } from './chooseCall.js'
@@ -94,10 +94,9 @@ export function createPerformer(performer: Performer): (job: JobData) => Promise
     for (const sender of mustWait ? [] : keys) {
       const arrangement = { from: sender.address, gasLimit: market.gasLimit, hasBatcher: batcher === 'present' }
       for await (const arranged of arrangeCalls(performer, [...open.values()], arrangement)) {
-        if ('outcomes' in arranged) {
-          await record(arranged.outcomes)
-          continue
-        }
+        if ('unfunded' in arranged) warnOnce(askForFunds(sender.address))
+        if ('outcomes' in arranged) await record(arranged.outcomes)
+        if (!('calls' in arranged)) continue
         const { unsent, isFull } = await sender.send(arranged.calls, { market, mark })
         for (const { duty } of arranged.calls) if (duty && !unsent.includes(duty.id)) open.delete(duty.id)
         mustWait ||= isFull

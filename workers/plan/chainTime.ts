@@ -26,7 +26,7 @@ export function resumedAt(
   if (!last) return now.head
   const byWallClock = last.head + BigInt(Math.floor((now.seenAt.getTime() - last.seenAt.getTime()) / 1000))
   const present = byWallClock > now.head ? byWallClock : now.head
-  return present - last.head > BigInt(haltSeconds) ? present : last.resumedAt
+  return present - last.head > BigInt(haltSeconds) && present > last.resumedAt ? present : last.resumedAt
 }
 
 /** What the last planner saw, so that a quick restart or a takeover is no halt. */

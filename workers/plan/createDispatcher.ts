@@ -27,7 +27,11 @@ const isReady = (lane: Lane) => sql<boolean>`
       : sql`not exists (select from duties other where lobby_id = duties.lobby_id and status = 'SENT')`
   }`
 
-const order: Record<Lane, string> = { MOVE: 'amount desc, number', PAYMENT: 'rank, number', PROBE: 'retry_at, number' }
+const order: Record<Lane, string> = {
+  MOVE: 'amount desc, number',
+  PAYMENT: "status = 'OVER_BUDGET', rank, amount desc, number",
+  PROBE: 'retry_at, number',
+}
 
 export type Dispatcher = { db: Db; lease: Lease; queues: Record<QueueName, BullQueue> }
 

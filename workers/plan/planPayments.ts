@@ -59,7 +59,7 @@ export async function planPayments(
       select id, lobby_id, status from duties
       where lobby_id = any(${lobbyIds}::bigint[]) and closed_at is null and ${!planner.isDry}
     ), under_way as (
-      select lobby_id, count(*) as taken from open where status in ('DUE', 'SENT') group by lobby_id
+      select lobby_id, count(*) as taken from open where status in ('DUE', 'SENT', 'OVER_BUDGET') group by lobby_id
     ), queued as (
       select owed.*, coalesce(taken, 0) as taken, row_number() over (partition by lobby_id order by amount desc, id) as place
       from (${owedPayments(lobbyIds)}) as owed left join under_way using (lobby_id)

@@ -11,6 +11,7 @@ import { type Stuck, storeStuck, warnOfStuck } from '../stuck/storeStuck.js'
 import { type ChainTime, type LastLook, readChainTime, readLastLook } from './chainTime.js'
 import { createDispatcher, type Dispatcher } from './createDispatcher.js'
 import { createReviewer, type Reviewer } from './createReviewer.js'
+import { forgetOldPolicy } from './forgetOldPolicy.js'
 import { publishQueues, publishSelf } from './publish.js'
 import { type AgendaEntry, storeReview } from './storeReview.js'
 
@@ -43,7 +44,8 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
   let lastLook: LastLook | undefined = await readLastLook(db)
   let holding: string | null = null
   let sweptTo: bigint | undefined = -1n
-  await inTurn(db, forgetOldPolicy, lease)
+  let isReviewing = true
+  await inTurn(db, (tx) => forgetOldPolicy(tx, planner), lease)
 
   async function attend(entries: readonly AgendaEntry[], time: ChainTime): Promise<void> {
     const found = await review(
@@ -58,12 +60,36 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
     warnOfStuck(log, await inTurn(db, store, lease))
   }
 
+  /** A move that is open was planned before this policy, or this grace period. Nothing is queued until it is planned again. */
+  async function reviewOpenMoves(time: ChainTime): Promise<void> {
+    const { rows } = await sql<AgendaEntry>`
+      select lobby_id, revision from agenda where lobby_id in (
+        select lobby_id from duties where closed_at is null and retry_at is not null and lane <> 'PAYMENT')`.execute(db)
+    for (let from = 0; from < rows.length && !signal.aborted; from += LOBBIES_PER_REVIEW)
+      await attend(rows.slice(from, from + LOBBIES_PER_REVIEW), time)
+    isReviewing = false
+    await notify(db, 'keeper')
+  }
+
+  async function noteHalt(time: ChainTime): Promise<void> {
+    const { graceSeconds } = planner.policy
+    isReviewing ||= [planner.policy, ...(planner.games ?? []).map(({ keeper }) => keeper)].some(
+      (one) => one.graceSeconds,
+    )
+    if (graceSeconds > 0 && lastLook && lastLook.head < lastLook.resumedAt + BigInt(graceSeconds))
+      planner.warnOnce(
+        'The chain has halted again within its grace period. If it mines only on demand, set graceSeconds to 0.',
+      )
+    await publishSelf(planner, time, holding)
+  }
+
   async function plan(): Promise<boolean> {
     holding = await whyHoldStill(db)
     if (holding) return false
     const time = await readChainTime(db, lastLook, planner)
-    if (time.resumedAt !== lastLook?.resumedAt) await publishSelf(planner, time, holding)
+    if (time.resumedAt !== lastLook?.resumedAt) await noteHalt(time)
     lastLook = time
+    if (isReviewing) await reviewOpenMoves(time)
     // Those that stay due until a block confirms the time come last, so that they crowd out no news.
     const agenda = db.selectFrom('agenda').selectAll()
     const due = await agenda.where('dueAt', '<=', time.next).orderBy('dueAt').limit(LOBBIES_PER_PLAN).execute()
@@ -88,7 +114,7 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
   }
 
   async function dispatchUnlessHolding(): Promise<boolean> {
-    if (!holding && lastLook) await dispatch()
+    if (!holding && !isReviewing) await dispatch()
     return false
   }
 
@@ -101,11 +127,4 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
     loop('Queueing duties', dispatchUnlessHolding, ['keeper'], PLAN_POLL_MS),
     loop("The keeper's report", report, [], REPORT_EVERY_MS),
   ])
-}
-
-/** What an earlier policy left is decided again, and a new budget counts at once. */
-async function forgetOldPolicy(tx: Db): Promise<void> {
-  await sql`
-    update duties set closed_at = now() where closed_at is null and lane = 'PAYMENT' and status = 'LEFT'`.execute(tx)
-  await sql`update duties set retry_at = now() where closed_at is null and status = 'OVER_BUDGET'`.execute(tx)
 }

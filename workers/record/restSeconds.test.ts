@@ -10,6 +10,12 @@ describe('restSeconds', () => {
     expect(restsAfter({ status: 'FAILED' })).toEqual([1, 2, 4, 30])
   })
 
+  it('stops asking twice a minute about randomness that never comes, and payments with no budget', () => {
+    expect(restsAfter({ status: 'LEFT' }, [120, 121])).toEqual([30, 21_600])
+    expect(restsAfter({ status: 'OVER_BUDGET', lane: 'PAYMENT' }, [20, 21])).toEqual([30, 600])
+    expect(restsAfter({ status: 'OVER_BUDGET' })).toEqual([1, 2, 4, 30])
+  })
+
   it('does not pay for the same revert twice a minute', () => {
     expect(restsAfter({ status: 'FAILED', hasCost: true })).toEqual([1, 2, 4, 600])
   })

@@ -10,6 +10,8 @@ const MAX_AFTER_FAULT = 30
 const MAX_AFTER_REFUSAL = 600
 /** A payment is refused for as long as a token blacklists its player, and nothing is lost by paying it late. */
 const MAX_FOR_PAYMENT = 6 * 3600
+/** What has waited this long is in no hurry: randomness that nobody will pay for, or a crowd's refunds with no budget. */
+const HOUR_OF_TRIES = 3600 / MAX_AFTER_FAULT
 
 /** A refusal is routine at first: a player was quicker. One that lasts is news. */
 export const TRIES_BEFORE_WARNING = 4
@@ -19,6 +21,8 @@ export function restSeconds(last: { status: DutyStatus; lane: Lane; hasCost: boo
   const { status, lane, hasCost } = last
   if (status === 'DONE') return Math.min(AFTER_DONE * 2 ** attempts, MAX_AFTER_DONE)
   const doubled = 2 ** Math.max(attempts - 1, 0)
+  if (status === 'LEFT' && attempts > HOUR_OF_TRIES) return MAX_FOR_PAYMENT
+  if (status === 'OVER_BUDGET' && lane === 'PAYMENT' && attempts > HOUR_OF_TRIES / 6) return MAX_AFTER_REFUSAL
   if (status !== 'REFUSED' && !hasCost) return Math.min(doubled, MAX_AFTER_FAULT)
   if (lane !== 'PAYMENT') return Math.min(doubled, MAX_AFTER_REFUSAL)
   return Math.min(doubled * 2 ** Math.max(attempts - TRIES_BEFORE_WARNING, 0), MAX_FOR_PAYMENT)

@@ -15,6 +15,9 @@ export type Watcher = { db: Db; rpc: Rpc; report: Report; warnOnce: WarnOnce; re
 
 /** A used nonce with no receipt may be a node that lags. After this many times `resendMs`, it is someone else's. */
 const PATIENCE = 5
+const RETIRED_PATIENCE = 15
+/** What a retired key has released may never be mined, and is asked about only this often. */
+const ABANDONED_POLL_MS = 60_000
 
 const taken: Fate = {
   status: 'TAKEN',
@@ -31,6 +34,8 @@ const taken: Fate = {
  */
 export function createReceiptWatcher({ db, rpc, report, warnOnce, resendMs }: Watcher): () => Promise<boolean> {
   const missingSince = new Map<bigint, number>()
+  const retiredSince = new Map<Address, number>()
+  let askedOfAbandonedAt = 0
   let last: { headHash: Hex | null; at: number } = { headHash: null, at: 0 }
 
   const isStillMined = async ({ hash, blockHash }: Entry): Promise<boolean> =>
@@ -101,17 +106,24 @@ export function createReceiptWatcher({ db, rpc, report, warnOnce, resendMs }: Wa
     })
   }
 
-  /** Nobody is left to raise the fees of a retired key's transactions. */
+  /**
+   * Nobody is left to raise the fees of a retired key's transactions. After an outage every key looks retired, so its
+   * workers get some time with a node that answers.
+   */
   async function releaseRetired(sender: Address): Promise<void> {
+    const since = retiredSince.get(sender) ?? Date.now()
+    retiredSince.set(sender, since)
+    if (Date.now() - since < RETIRED_PATIENCE * resendMs) return
     const entries = await readEntries(db, sql`status = 'PENDING' and sender = ${sender} and not is_released`)
     for (const entry of entries)
       report(await inTurn(db, (tx) => release(tx, entry, `No worker holds the key ${sender}`)))
   }
 
   return async () => {
-    type Row = { sender: Address; hasPending: boolean; isRetired: boolean; headHash: Hex | null }
+    type Row = { sender: Address; hasPending: boolean; isRetired: boolean; isReleased: boolean; headHash: Hex | null }
     const { rows } = await sql<Row>`
       select sender, bool_or(status = 'PENDING') as has_pending, (select head_hash from chain),
+        bool_and(status = 'PENDING' and is_released) as is_released,
         not exists (
           select from keeper_keys where address = sender and seen_at > now() - make_interval(secs => ${KEY_RETIRED_SECONDS})
         ) as is_retired
@@ -120,15 +132,23 @@ export function createReceiptWatcher({ db, rpc, report, warnOnce, resendMs }: Wa
     const isNewHead = headHash !== last.headHash
     if (!isNewHead && Date.now() - last.at < resendMs) return false
 
+    const asksAll = Date.now() - askedOfAbandonedAt >= ABANDONED_POLL_MS
+    if (asksAll) askedOfAbandonedAt = Date.now()
+    for (const sender of retiredSince.keys())
+      if (!rows.some((row) => row.sender === sender && row.isRetired)) retiredSince.delete(sender)
     await Promise.all(
-      rows.map(async ({ sender, hasPending, isRetired }) => {
+      rows.map(async ({ sender, hasPending, isRetired, isReleased }) => {
+        if (isRetired && isReleased && !asksAll) return
         if (isNewHead) await takeBackReorged(sender)
         const pending = db.selectFrom('keeperTransactions').select('id').where('status', '=', 'PENDING')
         if (hasPending || (isNewHead && (await pending.where('sender', '=', sender).limit(1).executeTakeFirst())))
           await settle(sender)
         if (isRetired && hasPending) await releaseRetired(sender)
       }),
-    )
+    ).catch((error) => {
+      retiredSince.clear()
+      throw error
+    })
     last = { headHash, at: Date.now() }
     const old = await readEntries(db, sql`status = 'MINED' and block_number <= (select finalized_block from chain)`)
     for (const entry of old) await finalise(entry)

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { Hex } from 'viem'
-import { nextNonce } from '../../chain/transact.js'
+import { isUnfunded, nextNonce } from '../../chain/transact.js'
 import type { KeeperBroadcastRow } from '../../db/keeperTables.js'
 import { printable } from '../../engine/printable.js'
 import { inTurn } from '../record/inTurn.js'
@@ -19,6 +19,7 @@ export type Tender = SenderOptions & {
 }
 
 type Pending = { id: bigint; headHash: Hex | null; isOld: boolean; isSuspect: boolean }
+type Place = { isSuspect: boolean; isNext: boolean }
 type Stored = Omit<KeeperBroadcastRow, 'sentAt'>
 
 /** A transaction that the journal did not know gets this many times `resendMs` to be mined, and then a no-op. */
@@ -73,7 +74,24 @@ export function createTender(tender: Tender, key: Key): () => Promise<boolean> {
     if (!entry.isReleased) report(await inTurn(db, (tx) => release(tx, entry, reason)))
   }
 
-  async function tend(entry: Entry, market: Market, isSuspect: boolean): Promise<void> {
+  async function validCalls(
+    entry: Entry,
+    calls: JournalCall[],
+    market: Market,
+    isHeld: boolean,
+  ): Promise<JournalCall[]> {
+    if (entry.isReleased) return []
+    try {
+      // The pending block may hold this very transaction, and its calls would then all look stale.
+      return await tender.stillAllowed(key, calls, market, isHeld ? 'latest' : 'pending')
+    } catch (error) {
+      // Some nodes simulate nothing for an empty key. Offering the transaction then has the same answer, and frees it.
+      if (isUnfunded(error)) return calls
+      throw error
+    }
+  }
+
+  async function tend(entry: Entry, market: Market, { isSuspect, isNext }: Place): Promise<void> {
     const broadcasts = db.selectFrom('keeperBroadcasts').selectAll().where('transactionId', '=', entry.id)
     const versions = await broadcasts.select(isFresh.as('isFresh')).orderBy('version', 'desc').execute()
     const [last] = versions
@@ -82,9 +100,8 @@ export function createTender(tender: Tender, key: Key): () => Promise<boolean> {
     if (last?.isFresh && held !== last && last.sentBlock >= market.block) return
     if (held === 'mined' || (last && held === last && !isSuspect && !isStuck(last, market))) return
 
-    // The pending block may hold this very transaction, and its calls would then all look stale.
     const before = last ? callsIn(entry, last) : []
-    const valid = entry.isReleased ? [] : await tender.stillAllowed(key, before, market, held ? 'latest' : 'pending')
+    const valid = await validCalls(entry, before, market, !!held)
     // One call that has become too dear would otherwise hold up every later nonce.
     const calls =
       priceOf(market) > policy.maxFeePerGas ? valid : valid.filter((call) => capOf([call]) >= priceOf(market))
@@ -94,6 +111,7 @@ export function createTender(tender: Tender, key: Key): () => Promise<boolean> {
       holdsLast: !!last && held === last,
       holdsAny: !!held,
       hasChanged,
+      isNext,
       market,
       cap: capOf(calls),
     }
@@ -139,7 +157,7 @@ export function createTender(tender: Tender, key: Key): () => Promise<boolean> {
     const market = await readMarket(rpc)
     for (const entry of entries) {
       const found = overdue.find(({ id }) => id === entry.id)
-      if (found) await tend(entry, market, found.isSuspect)
+      if (found) await tend(entry, market, { isSuspect: found.isSuspect, isNext: entry.nonce === count })
     }
     return false
   }

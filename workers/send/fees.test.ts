@@ -46,9 +46,11 @@ describe('fees', () => {
 describe('nextVersion', () => {
   const same = { maxFeePerGas: 100n, maxPriorityFeePerGas: 10n }
   const raised = { maxFeePerGas: 113n, maxPriorityFeePerGas: 12n }
-  const next = ({ answer = 'ACCEPTED', block = 11n, baseFee = 40n, holds = true, ...rest }) =>
+  const generous = { maxFeePerGas: 400n, maxPriorityFeePerGas: 40n }
+  const today = { maxFeePerGas: 90n, maxPriorityFeePerGas: 10n }
+  const next = ({ answer = 'ACCEPTED', block = 11n, baseFee = 40n, holds = true, fees = same, ...rest }) =>
     nextVersion({
-      last: { ...same, answer, sentBlock: 10n },
+      last: { ...fees, answer, sentBlock: 10n },
       holdsLast: holds,
       holdsAny: holds,
       market: { block, baseFee, tip: 10n },
@@ -63,6 +65,15 @@ describe('nextVersion', () => {
     ['jumps to a base fee that has risen', { baseFee: 300n }, { ...raised, maxFeePerGas: 610n }],
     ['raises one that was dropped', { holds: false }, raised],
     ['does not raise what a fee cannot cure', { holds: false, answer: 'UNFUNDED' }, 'repeat'],
+    ['does not raise what no node has answered', { holds: false, answer: null, block: 99n }, 'repeat'],
+    ['stops raising one that is dropped again and again', { holds: false, fees: generous }, 'repeat'],
+    ['stops raising one that waits behind a lower nonce', { block: 13n, fees: generous }, 'wait'],
+    [
+      'goes on raising the lowest nonce',
+      { block: 13n, fees: generous, isNext: true },
+      { maxFeePerGas: 451n, maxPriorityFeePerGas: 46n },
+    ],
+    ['lowers an offer that the key cannot afford', { holds: false, answer: 'UNFUNDED', fees: generous }, today],
     ['waits at the cap', { block: 13n, cap: 105n }, 'wait'],
     ['repeats a dropped one at the cap', { holds: false, cap: 105n }, 'repeat'],
     ['changes a dropped one at the cap', { holds: false, hasChanged: true, cap: 105n }, same],

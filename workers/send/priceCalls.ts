@@ -9,7 +9,7 @@ export type BudgetedCall = ReadyCall & { budgets: Budgets }
 export type PricedCall = BudgetedCall & {
   /** The highest fee at which it stays within its own budget and the cap. */
   maxFeePerGas: bigint
-  /** Its share of the most that the transaction could cost as first signed. */
+  /** Its share of the transaction's expected gas, at the highest fee that is first offered. */
   cost: bigint
   /** Why it cannot be sent at today's price. */
   tooDear: string | undefined

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.28;
 
+import {ReentrancyGuardTransient} from "@openzeppelin/contracts/utils/ReentrancyGuardTransient.sol";
+
 /// @notice Makes many calls in one transaction. One that fails does not undo the others.
 /// @dev Anyone can make it call anything, so it must never be given money or a right.
-contract Batcher {
+contract Batcher is ReentrancyGuardTransient {
     /// @param gas The call gets exactly this much, or is not made.
     struct Call {
         address target;
@@ -35,8 +37,9 @@ contract Batcher {
     event CallFailed(uint256 index, bool isStarved, bytes reason);
 
     /// @notice Makes each call. It never reverts for one, so its gas cannot be found by `eth_estimateGas`: use `rehearse`.
+    /// @dev No call may come back here, or it could report the failure of another.
     /// @return failures A bit for each of the first 256 calls that did not succeed.
-    function run(Call[] calldata calls) external returns (uint256 failures) {
+    function run(Call[] calldata calls) external nonReentrant returns (uint256 failures) {
         for (uint256 i; i < calls.length; ++i) {
             Status status = _call(calls[i], REPORT_GAS * (calls.length - i));
             if (status == Status.SUCCEEDED) continue;

@@ -39,6 +39,18 @@ contract BatcherTest {
         vm.assertEq(reason.length, 132);
     }
 
+    function test_aCallCannotReportTheFailureOfAnother() public {
+        Batcher.Call[] memory forged = new Batcher.Call[](1);
+        forged[0] = Batcher.Call(address(errands), 30_000, abi.encodeCall(Errands.refuse, (4)));
+        _add(abi.encodeCall(Errands.succeed, ()));
+        calls.push(Batcher.Call(address(batcher), LIMIT, abi.encodeCall(Batcher.run, (forged))));
+        vm.recordLogs();
+        vm.assertEq(batcher.run(calls), 0x2);
+        Vm.Log[] memory logs = vm.getRecordedLogs();
+        vm.assertEq(logs.length, 1);
+        vm.assertEq(abi.decode(logs[0].data, (uint256)), 1);
+    }
+
     /// @dev Whatever the transaction's gas, it does not revert, and a call has all of its own or is not made.
     function testFuzz_neverMakesACallWithLessThanItsGas(uint256 gas) public {
         _add(abi.encodeCall(Errands.burn, ()));
