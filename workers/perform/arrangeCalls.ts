@@ -94,7 +94,8 @@ export async function* arrangeCalls(
     duties.filter((open) => !isBatched(open)),
     async (open) => {
       const choice = await chooseCall(chooser, open, stage).catch((error) => {
-        ;(isUnfunded(error) ? unfunded : outcomes).push(faultOf(open, error))
+        if (!isUnfunded(error)) return faultOf(open, error)
+        return void unfunded.push(faultOf(open, error))
       })
       if (!choice) return
       if ('status' in choice) return void outcomes.push(choice)

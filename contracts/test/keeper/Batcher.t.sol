@@ -17,7 +17,7 @@ contract BatcherTest {
         errands = Errands(deploy(type(Errands).name, ""));
     }
 
-    function test_aCallThatRevertsOrBurnsItsGasUndoesNoOther() public {
+    function testACallThatRevertsOrBurnsItsGasUndoesNoOther() public {
         _add(abi.encodeCall(Errands.succeed, ()));
         _add(abi.encodeCall(Errands.refuse, (4)));
         _add(abi.encodeCall(Errands.burn, ()));
@@ -26,7 +26,7 @@ contract BatcherTest {
         vm.assertEq(errands.done(), 2);
     }
 
-    function test_reportsAFailureWithTheStartOfItsReason() public {
+    function testReportsAFailureWithTheStartOfItsReason() public {
         _add(abi.encodeCall(Errands.succeed, ()));
         _add(abi.encodeCall(Errands.refuse, (100_000)));
         vm.recordLogs();
@@ -39,7 +39,7 @@ contract BatcherTest {
         vm.assertEq(reason.length, 132);
     }
 
-    function test_aCallCannotReportTheFailureOfAnother() public {
+    function testACallCannotReportTheFailureOfAnother() public {
         Batcher.Call[] memory forged = new Batcher.Call[](1);
         forged[0] = Batcher.Call(address(errands), 30_000, abi.encodeCall(Errands.refuse, (4)));
         _add(abi.encodeCall(Errands.succeed, ()));
@@ -52,7 +52,7 @@ contract BatcherTest {
     }
 
     /// @dev Whatever the transaction's gas, it does not revert, and a call has all of its own or is not made.
-    function testFuzz_neverMakesACallWithLessThanItsGas(uint256 gas) public {
+    function testFuzzNeverMakesACallWithLessThanItsGas(uint256 gas) public {
         _add(abi.encodeCall(Errands.burn, ()));
         _add(abi.encodeCall(Errands.refuse, (1000)));
         _add(abi.encodeCall(Errands.succeed, ()));
@@ -65,7 +65,7 @@ contract BatcherTest {
         if (wasMade) vm.assertTrue(errands.lastGas() > LIMIT - 300);
     }
 
-    function test_aRehearsalGivesEachEndGasAndOutput() public {
+    function testARehearsalGivesEachEndGasAndOutput() public {
         _add(abi.encodeCall(Errands.succeed, ()));
         _add(abi.encodeCall(Errands.burn, ()));
         _add(abi.encodeCall(Errands.succeed, ()));
