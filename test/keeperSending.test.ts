@@ -366,6 +366,8 @@ describe('workers that tend one key', () => {
   it('do not each raise a version that another has just signed, and the node has yet to see', async () => {
     const { db } = database
     const { lobbyId, first } = await pendingRefund({ resendMs: 60_000 })
+    const broadcast = db.selectFrom('keeperBroadcasts').select('answer').where('hash', '=', first.hash)
+    await until(() => broadcast.execute()).toEqual([{ answer: 'ACCEPTED' }])
     await stopKeeper()
     await chain.client.dropTransaction({ hash: first.hash })
     await mine()

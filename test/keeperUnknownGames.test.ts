@@ -126,7 +126,7 @@ describe('stuck lobbies', () => {
     await until(stuck).toMatchObject([{ lobbyId, kind: 'UNCLAIMABLE', reason: expect.stringContaining('for 1960 of') }])
     await chain.writeHub(bob, 'claimWinnings', lobbyId, stringToHex('prize', { size: 32 }), '0x')
     await until(() => database.db.selectFrom('stuckLobbies').selectAll().execute()).toEqual([])
-    expect(warnings).toEqual([`Lobby ${lobbyId} is stuck. ${reason}`])
+    expect(warnings).toEqual([`Lobby ${lobbyId} is stuck. ${reason}`, expect.stringContaining('No claim is quoted')])
   })
 
   it('include a match whose only deadline is a forfeit of nobody', async () => {

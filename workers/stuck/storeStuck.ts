@@ -8,7 +8,7 @@ export type Stuck = { lobbyId: bigint; stateDigest: Hex; kind: StuckKind; reason
 
 const MAX_LINES_PER_REPORT = 20
 
-/** Makes these the rows of `stuck_lobbies` that meet `among`, and returns those whose lobby is new to the table. */
+/** Makes these the rows of `stuck_lobbies` that meet `among`, and returns those whose lobby was not stuck in that way. */
 export async function storeStuck(db: Db, stuck: readonly Stuck[], among: RawBuilder<boolean>): Promise<Stuck[]> {
   const column = (key: keyof Stuck): unknown[] => stuck.map((row) => row[key])
   const { rows } = await sql<Stuck>`
@@ -24,7 +24,8 @@ export async function storeStuck(db: Db, stuck: readonly Stuck[], among: RawBuil
         reason = excluded.reason, since = case when old.state_digest = excluded.state_digest then old.since else now() end
       where (old.state_digest, old.reason) <> (excluded.state_digest, excluded.reason)
     )
-    select * from found where not exists (select from stuck_lobbies where lobby_id = found.lobby_id)`.execute(db)
+    select * from found
+    where not exists (select from stuck_lobbies where lobby_id = found.lobby_id and kind = found.kind)`.execute(db)
   return rows
 }
 
