@@ -24,7 +24,7 @@ function violations(file, source) {
   const isAllowed = (name) => {
     if (name.startsWith('.')) return [folder, ...mayImport[folder]].includes(join(dirname(file), name).split(sep)[0])
     // The engine runs in a browser, and an installed package has no development dependencies.
-    if (folder === 'engine') return ['viem', 'microdiff', 'zod'].includes(name)
+    if (folder === 'engine') return /^(viem|microdiff|zod|@noble\/hashes\/.+)$/.test(name)
     return name.startsWith('node:') || name.match(/^(@[^/]+\/)?[^/]+/)[0] in dependencies
   }
   const names = ts.preProcessFile(source).importedFiles.map(({ fileName }) => fileName)

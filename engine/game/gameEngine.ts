@@ -3,6 +3,8 @@ import type { Ledger } from '../ledger/createLedger.js'
 import type { LobbyHeader } from '../ledger/rows.js'
 import type { LivenessCall, Wait } from '../liveness.js'
 import type { LobbyPhase } from '../phases.js'
+import type { Transcript } from '../transcript/readTranscripts.js'
+import type { RunRules } from '../transcript/runRules.js'
 import type { EngineDescriptor, LobbyChoice } from './descriptor.js'
 
 /** A hook's answer. Nonsense gets a rejection: a throw is a bug in the engine. */
@@ -43,7 +45,12 @@ export type HookScope = {
 }
 
 export type OpenContext<Config> = HookScope & { config: Config }
-export type GameContext<Config, State> = HookScope & { config: Config; state: State }
+export type GameContext<Config, State> = HookScope & {
+  config: Config
+  state: State
+  /** By seat, in a transcript game, from a caller that has the log. Views and legal moves use them, and no hook does. */
+  transcripts?: readonly Transcript[] | undefined
+}
 
 export type StepPhase = Extract<LobbyPhase, 'IN_PROGRESS' | 'WAITING_RANDOMNESS' | 'WAITING_PLAYER_ACTION' | 'RESOLVED'>
 
@@ -83,6 +90,8 @@ export type GameEngine<Config = unknown, State = unknown, Move = unknown, View =
    * `FOLD`, and a result that the contract works out at the end is a `SETTLEMENT`.
    */
   fieldKinds?: Record<string, 'FOLD' | 'SETTLEMENT'>
+  /** For a transcript game: the rules of a run. `createTranscriptEngine` sets it. */
+  transcript?: RunRules<Config>
 
   open(ctx: OpenContext<Config>, opening: { opener: Address; data: Hex }): Verdict<{ key: Hex; state: State }>
   enter(

@@ -16,7 +16,7 @@ import { type BonesView, bonesOutcome, bonesView } from './bonesView.js'
 
 /** Bones has every optional member but undo, and no field of a special kind. */
 export type BonesEngine = Required<
-  Omit<GameEngine<BonesConfig, BonesState, BonesMove, BonesView>, 'contracts' | 'fieldKinds' | 'isUndo'>
+  Omit<GameEngine<BonesConfig, BonesState, BonesMove, BonesView>, 'contracts' | 'fieldKinds' | 'transcript' | 'isUndo'>
 >
 
 const minTurnSeconds = 5

@@ -13,7 +13,10 @@ import { type RpsView, rpsOutcome, rpsView } from './rpsView.js'
 
 /** Rock-paper-scissors has no `SKIP`, and so no forced move. */
 export type RpsEngine = Required<
-  Omit<GameEngine<RpsConfig, RpsState, RpsMove, RpsView>, 'contracts' | 'fieldKinds' | 'forcedMove' | 'isUndo'>
+  Omit<
+    GameEngine<RpsConfig, RpsState, RpsMove, RpsView>,
+    'contracts' | 'fieldKinds' | 'transcript' | 'forcedMove' | 'isUndo'
+  >
 >
 
 const minWindowSeconds = 5
