@@ -73,6 +73,7 @@ export type GameRow = {
   rulesId: string | null
   rulesVersion: number | null
   hasLiveness: boolean
+  hasTranscripts: boolean
 }
 
 export type TokenRow = { address: Address; position: bigint; symbol: string | null; decimals: number | null }

@@ -15,14 +15,18 @@ export async function askAgain({ db, lease, rpc }: LobbyObserver): Promise<void>
   const view = viewAt(rpc, 'latest')
 
   for (const known of await db.selectFrom('games').selectAll().execute()) {
-    if (known.rulesId !== null && known.hasLiveness) continue
     const { address, position } = known
-    const { hasLiveness, ...rules } = await askGame(view, address)
+    const { hasLiveness, hasTranscripts, ...rules } = await askGame(view, address)
     const learnsRules = known.rulesId === null && rules.rulesId !== null
     const learnsLiveness = !known.hasLiveness && hasLiveness
-    if (!learnsRules && !learnsLiveness) continue
+    const learnsTranscripts = !known.hasTranscripts && hasTranscripts
+    if (!learnsRules && !learnsLiveness && !learnsTranscripts) continue
     await fenced(db, lease, async (tx) => {
-      const learnt = { ...(learnsRules && rules), ...(learnsLiveness && { hasLiveness }) }
+      const learnt = {
+        ...(learnsRules && rules),
+        ...(learnsLiveness && { hasLiveness }),
+        ...(learnsTranscripts && { hasTranscripts }),
+      }
       await tx
         .updateTable('games')
         .set(learnt)
@@ -30,12 +34,10 @@ export async function askAgain({ db, lease, rpc }: LobbyObserver): Promise<void>
         .where('position', '=', position)
         .execute()
       const its = tx.selectFrom('lobbies').select('id').where('game', '=', address)
-      if (learnsRules) {
-        await requestRebuild(tx, 'replay')
-        await tx.updateTable('agenda').set(asChanged).where('lobbyId', 'in', its).execute()
-      }
-      if (!learnsLiveness) return
-      await tx.updateTable('observations').set({ pending: true }).where('lobbyId', 'in', its).execute()
+      if (learnsRules) await requestRebuild(tx, 'replay')
+      if (learnsLiveness)
+        await tx.updateTable('observations').set({ pending: true }).where('lobbyId', 'in', its).execute()
+      await tx.updateTable('agenda').set(asChanged).where('lobbyId', 'in', its).execute()
     })
   }
 

@@ -12,7 +12,7 @@ import {
 } from 'viem'
 import type { View } from '../../chain/callView.js'
 import type { GameRow, TokenRow } from '../../db/tables.js'
-import { livenessInterfaceId, pvpRulesAbi } from '../../engine/index.js'
+import { livenessInterfaceId, pvpRulesAbi, transcriptInterfaceId } from '../../engine/index.js'
 import { printable } from '../../engine/printable.js'
 
 export const MAX_SYMBOL_LENGTH = 64
@@ -45,15 +45,23 @@ export async function askToken(view: View, token: Address): Promise<Pick<TokenRo
 }
 
 export async function askGame(view: View, game: Address): Promise<Omit<GameRow, 'address' | 'position'>> {
-  const [rules, detected] = await Promise.all([
+  async function supports(interfaceId: Hex): Promise<boolean> {
+    const answer = await view(game, encodeFunctionData({ abi: erc165Abi, args: [interfaceId] }))
+    return decodeOrNot(answer, (data) => decodeFunctionResult({ abi: erc165Abi, data })) ?? false
+  }
+  const [rules, hasLiveness, hasTranscripts, hasAnything] = await Promise.all([
     view(game, encodeFunctionData({ abi: pvpRulesAbi, functionName: 'rules' })),
-    view(game, encodeFunctionData({ abi: erc165Abi, args: [livenessInterfaceId] })),
+    supports(livenessInterfaceId),
+    supports(transcriptInterfaceId),
+    // ERC-165 reserves this id to expose a contract that says yes to everything.
+    supports('0xffffffff'),
   ])
   const [id, version] = decodeOrNot(rules, (data) => decodeFunctionResult({ abi: pvpRulesAbi, data })) ?? []
   const hasRules = id !== undefined && version !== undefined && version <= 0xffff
   return {
     rulesId: hasRules ? printable(id, MAX_RULES_ID_LENGTH) : null,
     rulesVersion: hasRules ? version : null,
-    hasLiveness: decodeOrNot(detected, (data) => decodeFunctionResult({ abi: erc165Abi, data })) ?? false,
+    hasLiveness,
+    hasTranscripts: hasTranscripts && !hasAnything,
   }
 }
