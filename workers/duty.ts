@@ -4,11 +4,12 @@ import type { LobbyPhase } from '../engine/index.js'
 
 // A task is stored as JSON, so its large numbers are decimal strings.
 
-/** One call that the keeper could make. `player` is whom it skips, forfeits or pays. */
+/** One call that the keeper could make. `player` is whom it skips, forfeits, settles or pays. */
 export type Action =
   | { kind: 'forfeit'; player: Address }
   | { kind: 'skip'; player: Address; subject: Hex }
   | { kind: 'advance'; subject: Hex }
+  | { kind: 'settle'; player: Address; seat: number }
   | { kind: 'start' }
   | { kind: 'cancel' }
   | { kind: 'deliver'; provider: Address; requestId: string }
@@ -23,6 +24,7 @@ export const dutyKinds = [
   'forfeit',
   'skip',
   'advance',
+  'settle',
   'start',
   'cancel',
   'deliver',

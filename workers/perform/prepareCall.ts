@@ -1,10 +1,12 @@
 import type { Address, Hex } from 'viem'
 import type { HubAccess } from '../../chain/hubAccess.js'
+import type { Db } from '../../db/connect.js'
 import { encodeLivenessAction } from '../../engine/index.js'
 import type { Action } from '../duty.js'
 import type { RandomnessCaller } from './createRandomnessCaller.js'
+import { readSettlement } from './readSettlement.js'
 
-export type CallMaker = { hub: Address; access: HubAccess; randomness: RandomnessCaller }
+export type CallMaker = { db: Db; hub: Address; access: HubAccess; randomness: RandomnessCaller }
 
 export type HubCall = { to: Address; data: Hex }
 
@@ -24,6 +26,10 @@ export async function prepareCall(maker: CallMaker, lobbyId: bigint, action: Act
       return toHub(calls.act?.(lobbyId, encodeLivenessAction('SKIP', action.subject)))
     case 'advance':
       return toHub(calls.act?.(lobbyId, encodeLivenessAction('ADVANCE', action.subject)))
+    case 'settle': {
+      const data = await readSettlement(maker.db, lobbyId, action.seat)
+      return typeof data === 'string' ? toHub(calls.act?.(lobbyId, data)) : data
+    }
     case 'start':
     case 'cancel':
     case 'payout':

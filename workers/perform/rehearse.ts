@@ -23,7 +23,7 @@ const [SUCCEEDED, STARVED] = [0, 2]
 
 const takesNoStep: readonly DutyKind[] = ['cancel', 'rearm']
 /** The hub hands the game the caller of these, and keeps what the game makes of it. */
-export const showsCaller: readonly DutyKind[] = ['start', 'skip', 'forfeit', 'advance']
+export const showsCaller: readonly DutyKind[] = ['start', 'skip', 'forfeit', 'advance', 'settle']
 
 /** `undefined` if the batcher itself fails, or is not there. */
 async function callBatcher({ rpc, from, at }: Stage, data: Hex, gas: number): Promise<Hex | undefined> {

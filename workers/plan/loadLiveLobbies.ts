@@ -19,6 +19,7 @@ export type LiveLobby = {
   /** Its open request for randomness, if it has a provider that we know. */
   requestId: bigint | null
   hasLiveness: boolean | null
+  hasTranscripts: boolean
   /** Why its game's answer about its waits was of no use. */
   problem: string | null
 }
@@ -36,7 +37,16 @@ export async function loadLiveLobbies(loader: LiveLobbyLoader, ids: readonly big
     )
     .leftJoin('waits', 'waits.lobbyId', 'lobbies.id')
     .selectAll('lobbies')
-    .select(['rulesId', 'rulesVersion', 'hasLiveness', 'requestId', 'pending', 'problem', 'calledState'])
+    .select([
+      'rulesId',
+      'rulesVersion',
+      'hasLiveness',
+      'hasTranscripts',
+      'requestId',
+      'pending',
+      'problem',
+      'calledState',
+    ])
     .select(['kind', 'actor', 'subject', 'dueAt', 'forfeitAt'])
     .where(lobbiesIn(ids)('lobbies.id'))
     .where('phase', '!=', 'RESOLVED')
@@ -45,18 +55,21 @@ export async function loadLiveLobbies(loader: LiveLobbyLoader, ids: readonly big
 
   const found = new Map<bigint, LiveLobby>()
   for (const { kind, actor, subject, dueAt, forfeitAt, ...row } of rows) {
-    const { rulesId, rulesVersion, hasLiveness, requestId, pending, problem, calledState, ...header } = row
+    const { rulesId, rulesVersion, hasLiveness, hasTranscripts, requestId, pending, problem, calledState, ...header } =
+      row
     if (!found.has(header.id)) {
       const game = { address: header.game, rulesId, rulesVersion }
       const lobby = calledState && !pending ? { ...header, gameState: calledState } : header
+      const engine = findEngine(loader.engines, game)
       found.set(header.id, {
         lobby,
         game,
         policy: policyOf(loader, game),
         waits: pending ? undefined : [],
-        promised: askOpenings(lobby, findEngine(loader.engines, game)),
+        promised: askOpenings(lobby, engine),
         requestId: lobby.provider === zeroAddress ? null : requestId,
         hasLiveness,
+        hasTranscripts: hasTranscripts || engine?.transcript !== undefined,
         problem,
       })
     }

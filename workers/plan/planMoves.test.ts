@@ -86,6 +86,7 @@ describe('resumedAt', () => {
     ['a halt', last, look(1061n, 61), 1061n],
     ['a jump of the clock', last, look(5000n, 1), 5000n],
     ['a halt that is filled with backdated blocks', last, look(1002n, 600), 1600n],
+    ['a jump within that gap', { ...look(1002n, 600), resumedAt: 1600n }, look(1100n, 601), 1600n],
     ['a first start', undefined, look(1000n, 0), 1000n],
   ])('after %s', (_, before, now, expected) => {
     expect(resumedAt(before, now, 60)).toBe(expected)

@@ -2,6 +2,7 @@ import { type Address, zeroAddress } from 'viem'
 import type { Action, Duty, Task } from '../duty.js'
 import { isSmallPot, whyLeft } from '../policy/whyLeft.js'
 import { actionsForOpenings, REARM_AFTER, withUsualTimeouts } from './actionsForOpenings.js'
+import { actionsForSettling } from './actionsForSettling.js'
 import { actionsForWaits } from './actionsForWaits.js'
 import type { ChainTime } from './chainTime.js'
 import type { LiveLobby } from './loadLiveLobbies.js'
@@ -61,8 +62,13 @@ export function planMoves(live: LiveLobby, time: ChainTime, skips: ReadonlyMap<A
   const graceEnd = graceSeconds > 0 ? time.resumedAt + BigInt(graceSeconds) : 0n
   const stakes = { token: lobby.token, amount: lobby.pot, graceUntil: now < graceEnd ? graceEnd : undefined }
 
+  const settlements = live.hasTranscripts ? actionsForSettling(lobby) : []
+  // An advance scores unsettled seats zero, so it is only ever the fallback of a settlement that the chain refuses.
+  const sparesSeats = settlements.length > 0 && !policy.duties.includes('settle')
+
   const actionsAt = (at: bigint): Action[] => [
-    ...actionsForWaits({ waits, skips, maxSkips }, at),
+    ...settlements,
+    ...(sparesSeats ? [] : actionsForWaits({ waits, skips, maxSkips }, at)),
     ...(idle ? actionsForOpenings({ lobby, openings, requestId, startDelaySeconds }, at) : []),
   ]
 

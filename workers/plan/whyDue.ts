@@ -21,6 +21,7 @@ export function whyDue(actions: readonly Action[], { lobby, waits = [] }: LiveLo
       ? `${first.player} had not moved by ${deadline}.`
       : `Its deadline of ${deadline} had passed.`
   }
+  if (first?.kind === 'settle') return `Play had ended by ${since}, and nobody had settled seat ${first.seat}.`
   if (lobby.phase === 'WAITING_RANDOMNESS') return `It had waited for randomness since ${since}.`
   if (lobby.phase !== 'WAITING_FOR_PLAYERS') return `Nobody had moved since ${since}, and its game names no deadline.`
   return actions.some(({ kind }) => kind === 'cancel')

@@ -11,6 +11,8 @@ export function describeAction(action: Action): string {
       return `skipped ${short(action.player)}, whose time was up`
     case 'advance':
       return 'advanced past a deadline'
+    case 'settle':
+      return `settled the run of ${short(action.player)}`
     case 'start':
       return 'started the match'
     case 'cancel':
