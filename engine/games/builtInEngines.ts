@@ -1,7 +1,8 @@
 import type { GameEngine } from '../game/gameEngine.js'
 import { bones } from './bones/bones.js'
+import { delve } from './delve/delve.js'
 import { jackpot } from './jackpot/jackpot.js'
 import { rps } from './rps/rps.js'
 
 /** The engines of the games that ship with Potkeeper. */
-export const builtInEngines: readonly GameEngine[] = [bones, rps, jackpot]
+export const builtInEngines: readonly GameEngine[] = [bones, rps, jackpot, delve]

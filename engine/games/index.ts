@@ -6,6 +6,21 @@ export type { BonesMove } from './bones/bonesMove.js'
 export type { BonesSeat, BonesState } from './bones/bonesState.js'
 export type { BonesView } from './bones/bonesView.js'
 export * from './builtInEngines.js'
+export { type Adventurer, type DelveEnding, type DelveStat, delveEndings, delveStats } from './delve/adventurer.js'
+export * from './delve/delve.js'
+export type { DelveConfig } from './delve/delveConfig.js'
+export * from './delve/delveView.js'
+export {
+  type AttackPolicy,
+  attackPolicies,
+  delveInstructions,
+  delveOpcodes,
+  describeDelveInstruction,
+  disassembleDelvePacket,
+} from './delve/instructions.js'
+export { delveSlots } from './delve/items.js'
+export { type DelveMarket, defaultMarket, packMarket, parseMarket, parseMarketWord } from './delve/market.js'
+export * from './delve/suggestPackets.js'
 export * from './jackpot/jackpot.js'
 export type { JackpotConfig } from './jackpot/jackpotConfig.js'
 export type { JackpotState } from './jackpot/jackpotState.js'
