@@ -1,6 +1,6 @@
 import type { Hex } from 'viem'
 import { SetupError } from '../engine/setupError.js'
-import { jackpotBytecode, rpsBytecode } from './generated/bytecode.js'
+import { delveBytecode, jackpotBytecode, rpsBytecode } from './generated/bytecode.js'
 import { loadBytecode } from './loadBytecode.js'
 
 const builtIn = { rps: rpsBytecode, jackpot: jackpotBytecode }
@@ -25,5 +25,7 @@ export async function loadGames(
 ): Promise<Map<string, Hex>> {
   const games = new Map<string, Hex>(Object.entries(builtIn))
   for (const { name, contract } of configured) if (contract) games.set(name, await loadGame(name, contract, options))
+  // A config may already use this name, and keeps it. It comes last so that no other address depends on it.
+  if (!games.has('delve')) games.set('delve', delveBytecode)
   return games
 }

@@ -17,6 +17,7 @@ const deployed = {
   devToken: 'DevToken',
   rps: 'Rps',
   jackpot: 'Jackpot',
+  delve: 'Delve',
 }
 const interfaces = { pvpGame: 'IPvpGameV2', pvpLiveness: 'IPvpLiveness', pvpRules: 'IPvpRules' }
 

@@ -44,7 +44,7 @@ describe('deploy, then run', () => {
     const env = { KEEPER_PRIVATE_KEY: (await anvil.createAccount()).key, DATABASE_URL: database.url }
     const deployment = await deploy(['--dev-token', '--json'], env)
     expect(deployment.settings).toEqual({ HUB_ADDRESS: deployment.hub })
-    expect(Object.keys(deployment.games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot'])
+    expect(Object.keys(deployment.games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'delve'])
 
     const url = await cli.start(['run'], { ...env, ...deployment.settings }).url()
     const match = await seatPlayers({ ...deployment, rpcUrl: anvil.rpcUrl, graphqlUrl: `${url}/graphql` })
@@ -136,8 +136,8 @@ describe('deploy', () => {
 
     configure({ daily: raffle, weekly: raffle, rps: { keeper: { maxSkips: 0 } } })
     const { hub, token, games } = await deploy(['--dev-token', '--json'])
-    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'daily', 'weekly'])
-    expect(new Set(Object.values(games)).size).toBe(6)
+    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'daily', 'weekly', 'delve'])
+    expect(new Set(Object.values(games)).size).toBe(7)
     expect(await anvil.client.getCode({ address: games.weekly })).toBe(artifact.deployedBytecode.object)
     const isListed = (game) =>
       anvil.client.readContract({ address: hub, abi: pvpHubAbi, functionName: 'games', args: [game] })
@@ -162,7 +162,7 @@ describe('deploy', () => {
     await anvil.client.setCode({ address: token, bytecode: '0x00' })
     const deployment = await deploy(['--owner', owner.address, '--token', token, '--json'], env)
     expect(deployment).toMatchObject({ chainId: 8453, token, owner: owner.address })
-    expect(Object.keys(deployment.games)).toEqual(['bones', 'rps', 'jackpot'])
+    expect(Object.keys(deployment.games)).toEqual(['bones', 'rps', 'jackpot', 'delve'])
     const read = (functionName, ...args) =>
       anvil.client.readContract({ address: deployment.hub, abi, functionName, args })
     expect((await read('owner')).toLowerCase()).toBe(deployer.address)

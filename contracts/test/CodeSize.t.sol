@@ -5,8 +5,9 @@ import {vm} from "./Vm.sol";
 
 contract CodeSizeTest {
     function testFitsEveryDeployedContractInTheProtocolsLimits() public view {
-        string[8] memory names =
-            ["PvpHub", "BlsRandomness", "VrfRandomness", "Bones", "BonesDrifted", "DevToken", "Rps", "Jackpot"];
+        string[9] memory names = [
+            "PvpHub", "BlsRandomness", "VrfRandomness", "Bones", "BonesDrifted", "DevToken", "Rps", "Jackpot", "Delve"
+        ];
         for (uint256 i; i < names.length; ++i) {
             string memory artifact = string.concat(names[i], ".sol:", names[i]);
             uint256 size = vm.getDeployedCode(artifact).length;

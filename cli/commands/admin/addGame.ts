@@ -1,6 +1,6 @@
 import type { Address, Hex } from 'viem'
 import { isExecutionFailure } from '../../../chain/rpcErrors.js'
-import { bonesBytecode, jackpotBytecode, rpsBytecode } from '../../../devnet/generated/bytecode.js'
+import { bonesBytecode, delveBytecode, jackpotBytecode, rpsBytecode } from '../../../devnet/generated/bytecode.js'
 import { loadBytecode } from '../../../devnet/loadBytecode.js'
 import { loadGames } from '../../../devnet/loadGames.js'
 import { printable } from '../../../engine/printable.js'
@@ -18,6 +18,7 @@ const builtIn = new Map([
   ['bones', bonesBytecode],
   ['rps', rpsBytecode],
   ['jackpot', jackpotBytecode],
+  ['delve', delveBytecode],
 ])
 
 async function loadCode(game: string): Promise<Hex> {
@@ -31,7 +32,7 @@ async function loadCode(game: string): Promise<Hex> {
   if (/^(0x)?[0-9a-f]{40,}$/i.test(game)) {
     throw new SetupError('That is no contract to deploy. One that is on chain is listed with `admin list-game`.')
   }
-  const names = [...builtIn.keys(), ...own.map(({ name }) => name)].join(', ')
+  const names = [...new Set([...builtIn.keys(), ...own.map(({ name }) => name)])].join(', ')
   throw new SetupError(`There is no game "${printable(game, 100)}". Give one of ${names}, a .sol file or an artifact.`)
 }
 
