@@ -54,7 +54,7 @@ export function addAdminCommands(admin: Command): void {
   )
 
   change('add-game', 'Deploy a game and list it. It resumes if interrupted', 'addGame')
-    .argument('<game>', 'bones, rps, jackpot, a name in the config, File.sol, File.sol:Name or an artifact')
+    .argument('<game>', 'bones, rps, jackpot, delve, a name in the config, File.sol, File.sol:Name or an artifact')
     .option(...developerFlag)
     .option('--copy', 'deploy it even though a game with the same code is listed')
   for (const [kind, planner] of [
