@@ -36,11 +36,12 @@ const lobbiesIn = async (phase, fields) =>
   (await ask(`{ lobbies(where: { phase: ${phase} }) { nodes { ${fields} } } }`)).lobbies.nodes
 
 const byKeeper = ({ actor }) => actor === dev.stack.keeper || actor === BATCHER_ADDRESS
+const dutyOfStep = { START: 'START', ACTION: 'SETTLE' }
 
 /** How each match of a game has ended, once it is paid in full and its replay agrees. */
 async function endingsOf(name) {
   const { lobbies } = await ask(`{ lobbies(where: { phase: RESOLVED, game: "${dev.stack.games[name]}" }) { nodes {
-    held participantCount settlement { mode } replay { status engineBuild } steps { nodes { actor livenessAction } }
+    held participantCount settlement { mode } replay { status engineBuild } steps(first: 100) { nodes { kind actor livenessAction } }
   } } }`)
   return lobbies.nodes
     .filter(({ held, replay }) => held === '0' && replay.status === 'VERIFIED')
@@ -48,7 +49,7 @@ async function endingsOf(name) {
       engine: replay.engineBuild.split('@')[0],
       players: participantCount,
       mode: settlement.mode,
-      keeper: steps.nodes.filter(byKeeper).map(({ livenessAction }) => livenessAction ?? 'START'),
+      keeper: steps.nodes.filter(byKeeper).map(({ kind, livenessAction }) => livenessAction ?? dutyOfStep[kind]),
     }))
 }
 const expectEndings = (name, endings) =>
@@ -128,9 +129,15 @@ describe('dev with its bots', () => {
   it('has a Jackpot of four started by the keeper, paid and verified', () =>
     expectEndings('jackpot', [{ keeper: ['START'], players: 4, mode: 'IMMEDIATE' }]))
 
+  it('has Delve played out by three, and abandoned by two for the keeper to skip and settle', () =>
+    expectEndings('delve', [
+      { players: 3, keeper: expect.not.arrayContaining(['SKIP']) },
+      { players: 2, keeper: ['SKIP', 'SKIP', 'SETTLE', 'SETTLE'] },
+    ]))
+
   it("has the config's game played and stalled on a contract of its own, and verified by its engine", async () => {
     const { games } = dev.stack
-    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'hands', 'sketch'])
+    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'delve', 'hands', 'sketch'])
     expect(games.hands).not.toBe(games.rps)
     await expectEndings('hands', [{ keeper: [] }, { keeper: ['FORFEIT'] }])
   })

@@ -7,6 +7,7 @@ import { checkOfferingsStart, checkOwnDescriptor, keepsToOffering } from './chec
 import { isDeterministic, keepsArguments, neverThrows } from './checks/purity.js'
 import { claimsSumToPot, fitsTheHub, ranksAsItPays } from './checks/settlement.js'
 import { strandsNoPot } from './checks/strandsNoPot.js'
+import { commitsAnyPacket, settlesByTranscript } from './checks/transcripts.js'
 import { usesNoAmbient } from './checks/usesNoAmbient.js'
 import { viewsAreSafe } from './checks/viewsAreSafe.js'
 import type { Tally } from './contract/agreesWithContract.js'
@@ -39,6 +40,11 @@ const properties: Record<string, Property> = {
   'lets a stranger end any match': strandsNoPot,
 }
 
+const transcriptProperties: Record<string, Property> = {
+  'commits any packet of a seat that owes one': commitsAnyPacket,
+  'lets anyone settle a seat, by its own transcript only': settlesByTranscript,
+}
+
 /** The checks, which share one set of matches, and the tally that the last of them fills in. */
 export function createSuite(settings: Settings): { checks: Check[]; tally: Tally } {
   const { engine, contract, media, golden } = settings
@@ -48,10 +54,11 @@ export function createSuite(settings: Settings): { checks: Check[]; tally: Tally
     holdToProperty(property, matches, settings.matches ?? Math.max(DEFAULT_MATCHES, matches.variantCount()))
   const check = (name: string, run: () => unknown): Check => ({ name, run: async () => void (await run()) })
 
+  const held = { ...properties, ...(engine.transcript && transcriptProperties) }
   const checks = [
     check('has a well-formed descriptor', () => checkOwnDescriptor(engine)),
     check('opens, fills and starts a lobby of every offering', () => checkOfferingsStart(engine)),
-    ...Object.entries(properties).map(([name, property]) => check(name, () => hold(property))),
+    ...Object.entries(held).map(([name, property]) => check(name, () => hold(property))),
     ...(media ? [check('ships media that passes the check', () => readMedia(media))] : []),
     ...(golden.length > 0 ? [check('replays its golden matches', () => checkGoldenMatches(engine, golden))] : []),
     check('agrees with its contract', () => checkContract({ engine, contract, tally }, hold)),

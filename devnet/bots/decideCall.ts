@@ -1,5 +1,5 @@
 import { encodeFunctionData, type Hex } from 'viem'
-import { pvpHubAbi as abi, encodeLivenessAction, type GameContext } from '../../engine/index.js'
+import { pvpHubAbi as abi, encodeLivenessAction, type GameContext, type GameEngine } from '../../engine/index.js'
 import type { Bot } from './createBot.js'
 import { pickMove } from './pickMove.js'
 import type { TableScript } from './tableScripts.js'
@@ -43,10 +43,17 @@ function enter({ engine }: TableScript, bots: readonly Bot[], ctx: Context): Bot
   return undefined
 }
 
+/** A transcript game has no `RESIGN`. A seat that owes a packet retires, which is its forced move. */
+function resignation(engine: GameEngine, ctx: Context, seat: number): Hex | undefined {
+  if (!engine.transcript) return encodeLivenessAction('RESIGN')
+  const retirement = engine.forcedMove?.(ctx, seat)
+  return retirement === undefined ? undefined : engine.codecs.move.encode(retirement)
+}
+
 function move(script: TableScript, bots: Party, ctx: Context): BotCall | undefined {
-  const { engine, silent, resignsAtStep = Infinity } = script
+  const { engine, silent, silentFromStep = 0, resignsAtStep = Infinity } = script
   const { id, step } = ctx.lobby
-  const movers = { all: [], guests: [bots[0]], nobody: bots }[silent ?? 'nobody']
+  const movers = { all: [], guests: [bots[0]], nobody: bots }[silent && step >= silentFromStep ? silent : 'nobody']
   const seats = engine.seats(ctx)
   for (const seat of engine.seatsToAct(ctx)) {
     const by = movers.find(({ address }) => address === seats[seat])
@@ -54,7 +61,7 @@ function move(script: TableScript, bots: Party, ctx: Context): BotCall | undefin
     const chosen = script.strategy?.(ctx.state) ?? pickMove(engine, ctx, { seat, secret: by.secretFor(id) })
     if (chosen === undefined) continue
     const resigns = by !== bots[0] && step >= resignsAtStep
-    const action = resigns ? encodeLivenessAction('RESIGN') : engine.codecs.move.encode(chosen)
+    const action = (resigns && resignation(engine, ctx, seat)) || engine.codecs.move.encode(chosen)
     return { by, data: encodeFunctionData({ abi, functionName: 'submitLobbyAction', args: [id, action] }) }
   }
   return undefined

@@ -4,14 +4,18 @@ import type { GameContext, GameEngine } from '../../engine/index.js'
 /** Often enough to be seen, and seldom enough that a match gets to its end. */
 const UNDO_ONE_IN = 4n
 
-/** One of a seat's legal moves, by a chance that depends on its secret and the step alone. */
+/**
+ * One of a seat's legal moves, by a chance that depends on its secret and the step alone. In a transcript game it is
+ * the first: the engine's best packet, or the settlement once the run is over.
+ */
 export function pickMove(
-  engine: Pick<GameEngine, 'legalMoves' | 'isUndo'>,
+  engine: Pick<GameEngine, 'legalMoves' | 'isUndo' | 'transcript'>,
   ctx: GameContext<unknown, unknown>,
   reader: { seat: number; secret: Hex },
 ): unknown {
   const chance = BigInt(keccak256(stringToHex(`${reader.secret}.${ctx.lobby.step}`)))
   const legal = engine.legalMoves(ctx, reader)
+  if (engine.transcript) return legal[0]
   const wantsUndo = chance % UNDO_ONE_IN === 0n
   const wanted = legal.filter((move) => (engine.isUndo?.(move) ?? false) === wantsUndo)
   const moves = wanted.length > 0 ? wanted : legal

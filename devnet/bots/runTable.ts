@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
-import { type Address, encodeFunctionData } from 'viem'
+import { type Address, encodeFunctionData, type Hex } from 'viem'
 import {
   pvpHubAbi as abi,
   decodeContext,
@@ -13,11 +13,14 @@ import {
 import { describeError } from '../../engine/printable.js'
 import { type BotChain, CallRefused, createBot } from './createBot.js'
 import { decideCall, type Party } from './decideCall.js'
+import { followTranscripts } from './followTranscripts.js'
 import { findLiveLobby, readClock, readScope } from './readLobbies.js'
 import type { TableScript } from './tableScripts.js'
 
 type Table = { chain: BotChain; script: TableScript; game: Address; log: Logger }
 type SeatedTable = Table & { offering: Offering; seatCount: number; bots: Party }
+/** None of the lobby's events is before `firstBlock`. */
+type Opened = { id: bigint; firstBlock: bigint }
 
 const POLL_MS = 300
 /** Doubles with each failure in a row, so that a wrong engine does not flood the log. */
@@ -35,13 +38,13 @@ const TOKEN_UNIT = 10n ** 18n
 const pause = (ms: number, signal: AbortSignal): Promise<void> =>
   sleep(Math.min(ms, MAX_REST_MS), undefined, { signal }).catch(() => {})
 
-/** The smallest match of the offering that has an opponent in it. */
+/** Unless the script says, the smallest match of the offering that has an opponent in it. */
 function seat(table: Table): SeatedTable {
   const { chain, script } = table
   const offering = script.offering ?? script.engine.descriptor.offerings[0]
   if (!offering) throw new Error('The engine has no offering')
   const counts = offering.seatCounts.toSorted((a, b) => a - b)
-  const seatCount = counts.find((count) => count > 1) ?? counts[0] ?? 0
+  const seatCount = script.seatCount ?? counts.find((count) => count > 1) ?? counts[0] ?? 0
   const guests = Array.from({ length: (seatCount || BOTS_WITHOUT_SEATS) - 1 }, (_, index) =>
     createBot(chain, `${script.name}.guest${index === 0 ? '' : index + 1}`),
   )
@@ -54,18 +57,20 @@ async function configure({ chain, script, offering, seatCount, bots: [host] }: S
   return engine.configure({ offering, seatCount, clockSeconds, stake: stake * TOKEN_UNIT, opener: host.address, now })
 }
 
-async function openLobby(table: SeatedTable): Promise<bigint> {
+async function openLobby(table: SeatedTable): Promise<Opened> {
   const { chain, script, game, bots } = table
   const config = script.engine.codecs.config.encode(await configure(table))
   const data = encodeFunctionData({ abi, functionName: 'openLobby', args: [game, chain.token, config, '0x', []] })
   const hash = await bots[0].send(chain.hub, data)
-  const { logs } = await chain.rpc.request<{ logs: RawLog[] }>('eth_getTransactionReceipt', [hash])
-  const opened = logs.map(decodeHubEvent).find((event) => event?.name === 'LobbyOpened')
+  const receipt = await chain.rpc.request<{ logs: RawLog[]; blockNumber: Hex }>('eth_getTransactionReceipt', [hash])
+  const opened = receipt.logs.map(decodeHubEvent).find((event) => event?.name === 'LobbyOpened')
   if (!opened) throw new Error(`Transaction ${hash} opened no lobby`)
-  return opened.lobbyId
+  return { id: opened.lobbyId, firstBlock: BigInt(receipt.blockNumber) }
 }
 
-async function playOut({ chain, script, bots, log }: SeatedTable, id: bigint): Promise<void> {
+async function playOut({ chain, script, bots, log }: SeatedTable, { id, firstBlock }: Opened): Promise<void> {
+  const { engine } = script
+  const transcriptsAt = engine.transcript && followTranscripts(chain, firstBlock)
   const joinedAt = Date.now()
   let scope: HookScope | undefined
   let refusals = 0
@@ -73,7 +78,9 @@ async function playOut({ chain, script, bots, log }: SeatedTable, id: bigint): P
     scope = await readScope(chain, id, scope)
     const { opener, phase } = scope.lobby
     if (opener !== bots[0].address || !isLive(phase)) return log.debug(`The bots have left lobby ${id}`)
-    const call = decideCall(script, bots, decodeContext(script.engine, scope), Date.now() - joinedAt)
+    const ctx = decodeContext(engine, scope)
+    if (transcriptsAt) ctx.transcripts = await transcriptsAt(scope, engine.seats(ctx).length)
+    const call = decideCall(script, bots, ctx, Date.now() - joinedAt)
     try {
       if (call) await call.by.send(chain.hub, call.data)
       else await pause(POLL_MS, chain.signal)
@@ -94,7 +101,7 @@ async function playMatch(table: SeatedTable): Promise<boolean> {
   const highestStake = script.engine.entryStake(await configure(table)) * BigInt(bots.length)
   await Promise.all(bots.map((bot) => bot.equip(highestStake)))
   const unfinished = await findLiveLobby(chain, bots[0].address, game)
-  await playOut(table, unfinished ?? (await openLobby(table)))
+  await playOut(table, unfinished === undefined ? await openLobby(table) : { id: unfinished, firstBlock: 0n })
   return unfinished === undefined
 }
 

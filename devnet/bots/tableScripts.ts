@@ -1,4 +1,4 @@
-import { type BonesState, bones, type GameEngine, jackpot, type Offering, rps } from '../../engine/index.js'
+import { type BonesState, bones, delve, type GameEngine, jackpot, type Offering, rps } from '../../engine/index.js'
 import { chooseBonesMove } from './chooseBonesMove.js'
 
 /** What the bots at one table do, match after match. The host opens the lobby, and its guests join it. */
@@ -10,6 +10,8 @@ export type TableScript = {
   engine: GameEngine
   /** By default, the engine's first. */
   offering?: Offering
+  /** By default, the offering's fewest with an opponent. */
+  seatCount?: number
   /** In whole tokens. */
   stake: bigint
   clockSeconds: number
@@ -17,16 +19,21 @@ export type TableScript = {
   cancels?: boolean
   /** How long a lobby is left for the keeper to start. */
   startDelayMs?: number
-  /** Who never moves. */
+  /** Who stops moving, and at which step: by default they never move. */
   silent?: 'guests' | 'all'
+  silentFromStep?: number
   /** A guest resigns on its first turn from this step on. */
   resignsAtStep?: number
-  /** The move for the seat to act. Without it, the bots choose among the legal moves by chance. */
+  /** The move for the seat to act. Without it, the bots leave the choice to `pickMove`. */
   strategy?(state: unknown): unknown
 }
 
 const playingBones = { game: 'bones', engine: bones, strategy: (state: BonesState) => chooseBonesMove(state) }
 const playingRps = { game: 'rps', engine: rps }
+const playingDelve = { game: 'delve', engine: delve }
+
+/** Two seats of a transcript game play one round: the start, the opening randomness, their packets and its own. */
+export const leavingAfterOneRound = { silent: 'all', silentFromStep: 5 } as const
 
 /** The tables of the built-in games. */
 export const tableScripts: readonly TableScript[] = [
@@ -46,4 +53,6 @@ export const tableScripts: readonly TableScript[] = [
   { ...playingRps, name: 'rps.stall', stake: 30n, clockSeconds: 10, silent: 'guests' },
   { ...playingRps, name: 'rps.abandon', stake: 15n, clockSeconds: 5, silent: 'all' },
   { name: 'jackpot', game: 'jackpot', engine: jackpot, stake: 5n, clockSeconds: 15, startDelayMs: Infinity },
+  { ...playingDelve, name: 'delve.play', stake: 60n, clockSeconds: 60, seatCount: 3 },
+  { ...playingDelve, ...leavingAfterOneRound, name: 'delve.abandon', stake: 35n, clockSeconds: 10 },
 ]

@@ -11,6 +11,9 @@ import {
   type LogEntry,
   type Match,
   type RawLog,
+  readTranscripts,
+  stepOf,
+  type TranscriptStep,
 } from '../../engine/index.js'
 
 export type Hub = { rpc: Rpc; chainId: number; hub: Address; games: Record<string, Address> }
@@ -37,7 +40,11 @@ const BLOCKS_AT_ONCE = 20n
 export function createBook({ rpc, chainId, hub, games }: Hub): Book {
   const engines = new Map(builtInEngines.map((engine) => [games[engine.descriptor.rulesId], engine]))
 
+  const steps = new Map<bigint, TranscriptStep[]>()
+
   function add(entry: Entry): void {
+    const step = stepOf(entry.event)
+    if (step) steps.set(entry.event.lobbyId, [...(steps.get(entry.event.lobbyId) ?? []), step])
     book.entries.push(entry)
     book.matches.set(entry.event.lobbyId, foldMatch(book.matches.get(entry.event.lobbyId), entry))
   }
@@ -64,6 +71,7 @@ export function createBook({ rpc, chainId, hub, games }: Hub): Book {
     cutTo(blockNumber) {
       const kept = book.entries.splice(0).filter((entry) => entry.blockNumber <= blockNumber)
       book.matches.clear()
+      steps.clear()
       kept.forEach(add)
       book.head = { ...book.head, number: blockNumber }
     },
@@ -71,7 +79,10 @@ export function createBook({ rpc, chainId, hub, games }: Hub): Book {
       const engine = engines.get(lobby.game)
       if (!engine) throw new Error(`Lobby ${lobby.id} is of ${lobby.game}, which is no built-in game.`)
       const { number: blockNumber, timestamp } = book.head
-      return { engine, ctx: decodeContext(engine, { lobby, ledger, chainId, hub, blockNumber, timestamp }) }
+      const ctx = decodeContext(engine, { lobby, ledger, chainId, hub, blockNumber, timestamp })
+      if (!engine.transcript) return { engine, ctx }
+      const taken = steps.get(lobby.id)?.filter(({ step }) => step <= lobby.step) ?? []
+      return { engine, ctx: { ...ctx, transcripts: readTranscripts(taken, engine.seats(ctx).length) } }
     },
   }
   return book

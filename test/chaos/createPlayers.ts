@@ -5,12 +5,14 @@ import { seededRandom } from '../support/seededRandom.js'
 import { listDuties } from './listDuties.js'
 
 /** Where a lobby can be found with nobody looking after it. */
-export const leavingPoints = ['unfilled', 'unstarted', 'awaitingRandomness', 'midMatch', 'unclaimed', 'cancelled']
+export const leavingPoints = ['unfilled', 'unstarted', 'awaitingRandomness', 'midMatch', 'unsettled', 'unclaimed', 'cancelled']
 
 /** Each game's lobbies take these in turn. A game that has no such point is played on, and left later. */
 const fates = ['midMatch', 'unfilled', 'awaitingRandomness', 'cancelled', 'unstarted', 'silentProvider', 'playedOn']
 const MAX_LIVE = 150
 const MOST_WITHOUT_SEATS = 5
+/** Few enough that some transcript games are played to their last round before they are left. */
+const MOST_ROUNDS = 3
 /** Those who never race the keeper leave when a deadline is this near. */
 const MARGIN_SECONDS = 3n
 
@@ -18,6 +20,7 @@ const call = (functionName, ...args) => encodeFunctionData({ abi, functionName, 
 
 function pointOf({ phase }, duties) {
   if (phase === 'WAITING_FOR_PLAYERS') return duties.some(({ kind }) => kind === 'start') ? 'unstarted' : 'unfilled'
+  if (duties.some(({ kind }) => kind === 'settle')) return 'unsettled'
   return (
     { WAITING_RANDOMNESS: 'awaitingRandomness', RESOLVED: 'unclaimed', CANCELLED: 'cancelled' }[phase] ?? 'midMatch'
   )
@@ -45,7 +48,9 @@ function planOf(seed, id, players) {
   // The first of a game's matches is left as soon as it has begun, and the next one move later.
   const round = Math.floor(turn / builtInEngines.length / fates.length)
   const leavesAtStep = fate === 'midMatch' ? 1 + (round % 8) : fate === 'awaitingRandomness' ? 2 : 3 + random.below(12)
-  return { engine, fate, party, choice, leavesAtStep, resigns: fate === 'playedOn' && random.chance(0.5) }
+  const resigns = fate === 'playedOn' && random.chance(0.5)
+  const shortened = engine.transcript && { rounds: 1 + random.below(MOST_ROUNDS) }
+  return { engine, fate, party, choice, shortened, leavesAtStep, resigns }
 }
 
 /**
@@ -59,8 +64,8 @@ export function createPlayers(world, { seed, comeBack }) {
   const left = Object.fromEntries(leavingPoints.map((point) => [point, new Set()]))
 
   async function open(id) {
-    const { engine, fate, choice } = planOf(seed, id, world.players)
-    const config = engine.codecs.config.encode(engine.configure({ ...choice, now: book.head.timestamp }))
+    const { engine, fate, choice, shortened } = planOf(seed, id, world.players)
+    const config = engine.codecs.config.encode({ ...engine.configure({ ...choice, now: book.head.timestamp }), ...shortened })
     const opening = call('openLobby', chain.games[engine.descriptor.rulesId], chain.token, config, '0x', [])
     gone.delete(id)
     if (fate !== 'silentProvider') return send(choice.opener, opening)

@@ -41,6 +41,9 @@ async function* checkLobbies({ chain, players, keepers }, book, sent) {
     const couldDeliver = before?.phase === 'WAITING_RANDOMNESS' && before.provider === chain.provider
     if (name === 'LobbyCancelled' && couldDeliver && ours.has(entry.transactionHash))
       yield ['lastResort', `Lobby ${id} was cancelled by a keeper that could have delivered its randomness.`]
+    const couldSettle = kindOf(entry.event) === 'advance' && book.open(match).engine.transcript
+    if (couldSettle && ours.has(entry.transactionHash))
+      yield ['lastResort', `Lobby ${id} had seats voided by a keeper that could have settled them.`]
   }
   for (const { header } of book.matches.values()) {
     if (isLive(header.phase)) yield ['ended', `Lobby ${header.id} is still ${header.phase}.`]

@@ -14,7 +14,7 @@ export type Duty = { kind: string; from: bigint; data: Hex }
 
 /**
  * What the rules let a stranger do to a lobby as it stands, now or later. It leaves out randomness, which takes a key,
- * and does not know which of the payments have been made.
+ * and settling a seat while others play on. It does not know which of the payments have been made.
  */
 export function listDuties(book: Pick<Book, 'open'>, match: Match): Duty[] {
   const { engine, ctx } = book.open(match)
@@ -52,6 +52,10 @@ export function listDuties(book: Pick<Book, 'open'>, match: Match): Duty[] {
       duties.push({ kind: action.toLowerCase(), from: deadline + 1n, data })
     }
   }
+  for (const seat of engine.transcript && phase === 'IN_PROGRESS' ? engine.seatsToAct(ctx) : []) {
+    const args = [id, engine.codecs.move.encode(engine.legalMoves(ctx, { seat })[0])] as const
+    duties.push({ kind: 'settle', from: 0n, data: encodeFunctionData({ abi, functionName: 'submitLobbyAction', args }) })
+  }
   return duties
 }
 
@@ -66,5 +70,6 @@ const kindsByEvent: Partial<Record<LobbyEvent['name'], string>> = {
 /** The duty that an event shows to be done, if a keeper caused it. Each duty logs exactly one such event. */
 export function kindOf(event: LobbyEvent): string | undefined {
   if (event.name !== 'ActionCommitted') return kindsByEvent[event.name]
-  return event.step === 1 ? 'start' : decodeLivenessAction(event.actionData)?.action.toLowerCase()
+  // The only move of a game that a keeper makes is a settlement.
+  return event.step === 1 ? 'start' : (decodeLivenessAction(event.actionData)?.action.toLowerCase() ?? 'settle')
 }

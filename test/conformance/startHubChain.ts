@@ -1,5 +1,6 @@
 import { zeroAddress } from 'viem'
-import { bonesBytecode, jackpotBytecode, rpsBytecode } from '../../devnet/generated/bytecode.js'
+import * as bytecodes from '../../devnet/generated/bytecode.js'
+import { builtInEngines } from '../../engine/index.js'
 import { startTestChain } from '../support/chain.js'
 
 /** What each of the cast is given of the token. */
@@ -9,7 +10,8 @@ export const PURSE = 2n ** 200n
 export async function startHubChain() {
   const chain = await startTestChain()
   const games = {}
-  for (const [rulesId, data] of Object.entries({ bones: bonesBytecode, rps: rpsBytecode, jackpot: jackpotBytecode })) {
+  for (const rulesId of builtInEngines.map(({ descriptor }) => descriptor.rulesId)) {
+    const data = bytecodes[`${rulesId}Bytecode`]
     games[rulesId] = (await chain.transact(chain.owner, { data })).contractAddress
     await chain.writeHub(chain.owner, 'setGame', games[rulesId], true, zeroAddress)
   }

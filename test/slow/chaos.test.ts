@@ -9,17 +9,18 @@ import { modes, runChaos } from '../chaos/runChaos.js'
 import { startWorld } from '../chaos/startWorld.js'
 
 /** One lobby of each game for each fate. */
-const LOBBIES = 21
+const LOBBIES = 28
 
 describe('through kills, flushes, drops and fee spikes, every lobby ends and every player is paid', () => {
   it.each([
     ['with reorgs, a rival, and players who come back', 'rivalled'],
     ['and a keeper that is alone has no call fail, and none mined twice', 'alone'],
   ])('%s', { timeout: 400_000 }, async (_, mode) => {
-    const { findings, evidence, faults, mined } = await runChaos({ seed: 1, lobbies: LOBBIES, mode })
+    const { findings, evidence, faults, duties, mined } = await runChaos({ seed: 1, lobbies: LOBBIES, mode })
     const help = `See ${evidence}, and repeat it with: npm run chaos -- --lobbies ${LOBBIES} --mode ${mode}`
     expect(findings, help).toEqual([])
     expect(Object.keys(faults)).toEqual(modes[mode].faults)
+    expect(duties.settle).toBeGreaterThan(0)
     expect(mined.batches).toBeGreaterThan(0)
   })
 })

@@ -5,6 +5,7 @@ import { playCall } from '../play/playCall.js'
 import { type Call, contextAt, type Position } from '../play/position.js'
 import { legalCalls, momentsOf, seatsOf, waitsOf } from '../play/readPosition.js'
 import { livenessCall } from '../play/strangerCalls.js'
+import { settlementCalls } from '../play/transcriptCalls.js'
 import { atEachPosition, type Finding } from '../shrink/finding.js'
 import { show } from '../shrink/formatFinding.js'
 import { readersOf } from './watchEngine.js'
@@ -37,7 +38,9 @@ export const movesOnlyInTurn = atEachPosition(function* (position) {
     if (move !== undefined)
       yield `${who} is not among the seats to act, ${show(toAct)}, and has the move ${show(move)}.`
   }
-  const [legal] = legalCalls(position, position.time)
+  // Anyone may settle a seat of a transcript game.
+  const anyones = new Set(settlementCalls(position).map(({ data }) => data))
+  const legal = legalCalls(position, position.time).find(({ data }) => !anyones.has(data))
   if (!legal) return
   const idle = seats.filter((player, seat) => !toAct.some((other) => other === seat || seats[other] === player))
   for (const actor of [...idle, cast.stranger].filter((player) => player !== null)) {

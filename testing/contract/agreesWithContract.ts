@@ -8,6 +8,7 @@ import { endingOf } from '../play/playMatch.js'
 import type { Call, Position } from '../play/position.js'
 import type { Property } from '../shrink/finding.js'
 import { show } from '../shrink/formatFinding.js'
+import { comparePreviews } from './comparePreviews.js'
 import { decodeHookResult, encodeHookCall } from './hookCodec.js'
 import { ledgerStorage } from './ledgerStorage.js'
 import type { GameChain } from './startGameChain.js'
@@ -82,9 +83,11 @@ export function agreesWithContract(chain: GameChain, tally: Tally): Property {
       if (!own.ok) refusals += 1
     }
 
-    // What follows a disagreement is its shrinking.
     const last = spots.at(-1)
-    if (hasDisagreed || !last) return undefined
+    const previewed = last && (await comparePreviews(chain, last.position))
+    hasDisagreed ||= previewed !== undefined
+    // What follows a disagreement is its shrinking.
+    if (hasDisagreed || !last) return previewed
     const ending = endingOf(last.position)
     tally.endings[ending] = (tally.endings[ending] ?? 0) + 1
     tally.matches += 1

@@ -1,6 +1,6 @@
-import { decodeFunctionResult, encodeFunctionData, type Hex } from 'viem'
+import { decodeFunctionResult, encodeFunctionData, type Hex, parseAbi } from 'viem'
 import { loadBytecode } from '../../devnet/loadBytecode.js'
-import { type GameEngine, pvpRulesAbi } from '../../engine/index.js'
+import { type GameEngine, pvpRulesAbi, transcriptInterfaceId } from '../../engine/index.js'
 import { SetupError } from '../../engine/setupError.js'
 import { usualOccasion } from '../play/tables.js'
 import type { Property } from '../shrink/finding.js'
@@ -23,6 +23,16 @@ async function checkRules(chain: GameChain, { descriptor }: GameEngine): Promise
   if (reported !== own) throw new Error(`The contract reports the rules ${reported}, and the engine is for ${own}.`)
 }
 
+const erc165Abi = parseAbi(['function supportsInterface(bytes4 id) view returns (bool)'])
+
+/** The keeper settles only the games that say so. */
+async function checkSaysTranscript(chain: GameChain): Promise<void> {
+  const data = encodeFunctionData({ abi: erc165Abi, args: [transcriptInterfaceId] })
+  const [result] = await chain.view([{ data, time: usualOccasion.now }])
+  if (result?.ok && /^0x0{63}1$/.test(result.value)) return
+  throw new Error(`The engine is of a transcript game, and the contract does not answer ERC-165 for ${transcriptInterfaceId}.`)
+}
+
 /** Deploys the contract on an anvil of its own, and holds the engine to it. */
 export async function checkContract(
   { engine, contract, tally }: { engine: GameEngine; contract: string; tally: Tally },
@@ -31,6 +41,7 @@ export async function checkContract(
   const chain = await startGameChain(await bytecodeOf(contract))
   try {
     await checkRules(chain, engine)
+    if (engine.transcript) await checkSaysTranscript(chain)
     await hold(agreesWithContract(chain, tally))
   } finally {
     await chain.stop()

@@ -8,6 +8,7 @@ import { openingCall } from './playMatch.js'
 import { type Call, type Position, participantsOf } from './position.js'
 import { entryStakeOf, legalCalls, momentsOf, waitsOf, YEAR } from './readPosition.js'
 import { cancelCalls, livenessCall, randomnessCall, startCalls } from './strangerCalls.js'
+import { forgedSettlements, malformedCommits, settlementCalls } from './transcriptCalls.js'
 
 // Probes are calls that are asked about and never played. Most are chosen without asking the engine what it allows.
 
@@ -96,7 +97,7 @@ function claims({ position, now, actors }: Scene): Call[] {
   })
 }
 
-const groups: readonly Group[] = [
+const commonGroups: readonly Group[] = [
   { hook: 'onEntry', list: entries },
   { hook: 'onLobbyStart', list: starts },
   { hook: 'canCancel', list: cancels },
@@ -105,6 +106,12 @@ const groups: readonly Group[] = [
   }),
   { hook: 'onRandomness', list: randomness },
   { hook: 'getClaim', list: claims },
+]
+
+const transcriptGroups: readonly Group[] = [
+  { hook: 'onPlayerAction', list: ({ position, now }) => [now, now + YEAR].flatMap((at) => settlementCalls(position, at)) },
+  { hook: 'onPlayerAction', list: ({ position, random }) => forgedSettlements(position, random) },
+  { hook: 'onPlayerAction', list: ({ position, random }) => malformedCommits(position, random) },
 ]
 
 /**
@@ -118,6 +125,7 @@ export function listProbes(position: Position, extent: 'all' | 'few', random: Ra
   if (lobby.phase === 'NONE') return extent === 'all' ? openings(scene) : random.sample(openings(scene), 6)
 
   const waits: Call = { label: 'waits', hook: 'liveness', actor: cast.stranger, time: now, data: '0x' }
+  const groups = position.transcripts ? [...commonGroups, ...transcriptGroups] : commonGroups
   if (extent === 'all') return [waits, ...groups.flatMap(({ list }) => list(scene))]
   const forwarded = groups.filter((group) => isForwarded(position, group))
   const sample = ({ hook, list }: Group): Call[] => (hook === 'getClaim' ? list(scene) : random.sample(list(scene), 2))

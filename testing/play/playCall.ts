@@ -1,9 +1,15 @@
 import { type Hex, maxUint256, zeroHash } from 'viem'
-import { createLedger } from '../../engine/index.js'
+import { appendStep, createLedger, emptyTranscripts, type Transcript } from '../../engine/index.js'
 import { askEngine, isForwarded } from './askEngine.js'
 import type { Call, Position } from './position.js'
 
 const lowerCase = (hex: Hex): Hex => hex.toLowerCase() as Hex
+
+/** What a reader of the log would have after this step. */
+function transcriptsAfter({ transcripts, lobby }: Position, { hook, data }: Call): readonly Transcript[] {
+  if (!transcripts) return emptyTranscripts(lobby.participantCount)
+  return appendStep(transcripts, { kind: hook === 'onRandomness' ? 'RANDOMNESS' : 'ACTION', data })
+}
 
 /** Does what the hub does with a call and the engine's answer. `undefined` if either refuses it. */
 export function playCall(from: Position, call: Call): Position | undefined {
@@ -32,6 +38,7 @@ export function playCall(from: Position, call: Call): Position | undefined {
     lobby.phase = step.phase ?? lobby.phase
     lobby.step += 1
     next.recipients = Array.from(step.recipients ?? [], lowerCase)
+    if (from.table.engine.transcript) next.transcripts = transcriptsAfter(from, call)
   }
   return next
 }

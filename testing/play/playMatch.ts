@@ -6,6 +6,7 @@ import { playCall, playFirst } from './playCall.js'
 import { type Call, historyOf, type Position, participantsOf, type Table, unopened } from './position.js'
 import { entryStakeOf, legalCalls, momentsOf, read, seatsOf } from './readPosition.js'
 import { cancelCalls, livenessCall, overdueCalls, randomnessCall, startCalls, strangerCalls } from './strangerCalls.js'
+import { transcriptPlays } from './transcriptCalls.js'
 
 /** A longer match is cut short. */
 export const MAX_CALLS = 2000
@@ -69,6 +70,7 @@ function* nextCalls(position: Position, { stalls, entries, random }: Style): Gen
   } else {
     if (random.oneIn(20)) yield* entryCalls(position, soon, random)
     if (isLate && random.oneIn(2)) yield* random.sample(overdueCalls(position).filter(({ label }) => label === 'SKIP'))
+    yield* transcriptPlays(position, time, random)
     for (const at of new Set([time, soon, position.time])) yield* random.sample(legalCalls(position, at))
   }
   yield* strangerCalls(position)

@@ -10,6 +10,8 @@ import {
   type Ledger,
   type LobbyChoice,
   type LobbyContext,
+  type Transcript,
+  transcriptRoot,
 } from '../../engine/index.js'
 
 /** All that is fixed before a match opens. */
@@ -52,6 +54,8 @@ export type Position = {
   records: readonly ContributionRecord[]
   ledger: Ledger
   recipients: readonly Address[]
+  /** By seat, from the start of a transcript game. */
+  transcripts?: readonly Transcript[]
   time: bigint
   /** How many calls led here. */
   depth: number
@@ -84,8 +88,13 @@ export function scopeAt({ table, lobby, ledger }: Position, timestamp: bigint): 
 }
 
 export function contextAt(position: Position, time = position.time): GameContext<unknown, unknown> {
-  return decodeContext(position.table.engine, scopeAt(position, time))
+  const { table, transcripts } = position
+  const ctx = decodeContext(table.engine, scopeAt(position, time))
+  return transcripts ? { ...ctx, transcripts: transcripts.map((one) => ({ ...one, words: [...one.words] })) } : ctx
 }
+
+export const rootAt = ({ table: { hub, lobbyId } }: Position, seat: number): Hex =>
+  transcriptRoot({ chainId: CHAIN_ID, hub, lobbyId, seat })
 
 export const participantsOf = ({ records }: Position): Address[] => [
   ...new Set(records.map(({ participant }) => participant)),

@@ -2,6 +2,7 @@ import { playFirst } from '../play/playCall.js'
 import { type Call, historyOf, type Position, type Table, unopened } from '../play/position.js'
 import { legalCalls } from '../play/readPosition.js'
 import { strangerCalls } from '../play/strangerCalls.js'
+import { settlementCalls } from '../play/transcriptCalls.js'
 
 /** A match as calls and the seconds before each, which can be edited and played again. */
 export type Script = readonly { call: Call; delay: bigint }[]
@@ -21,6 +22,7 @@ function* callsLike(position: Position, call: Call, time: bigint): Generator<Cal
     return
   }
   yield { ...call, time }
+  if (call.label === 'settlement') yield* settlementCalls(position, time)
   for (const other of strangerCalls(position)) if (other.label === call.label) yield other
   yield call
 }
