@@ -52,7 +52,9 @@ function resignation(engine: GameEngine, ctx: Context, seat: number): Hex | unde
 
 function move(script: TableScript, bots: Party, ctx: Context): BotCall | undefined {
   const { engine, silent, silentFromStep = 0, resignsAtStep = Infinity } = script
-  const { id, step } = ctx.lobby
+  const { id, step, phase } = ctx.lobby
+  // Once play has ended the keeper settles every seat, and a race would only make its calls fail.
+  if (engine.transcript && phase === 'IN_PROGRESS') return undefined
   const movers = { all: [], guests: [bots[0]], nobody: bots }[silent && step >= silentFromStep ? silent : 'nobody']
   const seats = engine.seats(ctx)
   for (const seat of engine.seatsToAct(ctx)) {

@@ -19,8 +19,8 @@ export type BotOptions = {
 }
 
 /**
- * Keeps a local chain busy with a table for each script. Randomness, skips, forfeits, advances, refunds and claims are
- * left to the keeper. Resolves when `signal` aborts.
+ * Keeps a local chain busy with a table for each script. Randomness, skips, forfeits, advances, the last settlements,
+ * refunds and claims are left to the keeper. Resolves when `signal` aborts.
  */
 export async function runBots({ rpcUrl, chainId, hub, token, games, scripts, signal, log }: BotOptions): Promise<void> {
   if (signal.aborted) return

@@ -89,6 +89,8 @@ export function createPlayers(world, { seed, comeBack }) {
   function nextCall(plan, { engine, ctx }, duties) {
     const { lobby } = ctx
     if (!isLive(lobby.phase)) return { by: plan.party[0], data: random.pick(duties)?.data }
+    const settlements = duties.filter(({ kind }) => kind === 'settle')
+    if (settlements.length > 0) return { by: plan.party[0], data: random.pick(settlements).data }
     if (plan.fate === 'cancelled' && lobby.participantCount >= plan.party.length)
       return { by: { address: lobby.opener }, data: call('cancelLobby', lobby.id, '0x') }
     const script = { engine, resignsAtStep: plan.resigns ? plan.leavesAtStep - 2 : undefined }

@@ -40,8 +40,8 @@ async function engineWith(game, [file, from, to]) {
   return module.exports[game]
 }
 
-it('plants twenty different changes', () => {
-  expect(new Set(plantedChanges.map(({ edit }) => edit.join())).size).toBe(20)
+it('plants 28 different changes', () => {
+  expect(new Set(plantedChanges.map(({ edit }) => edit.join())).size).toBe(28)
 })
 
 it.each(plantedChanges)(

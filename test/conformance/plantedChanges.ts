@@ -1,6 +1,7 @@
 import { hexToBytes } from 'viem'
+import { plantedDelveChanges as delve } from './plantedDelveChanges.js'
 
-// Twenty one-line changes to the engines' rules. Each `matters` says whether its change alters the outcome of a recorded
+// One-line changes to the engines' rules. Each `matters` says whether its change alters the outcome of a recorded
 // event, given the `earlier` ones. It reads the contracts' bytes by the tables in docs/games.md, and asks no engine.
 
 const tags = { SKIP: '0x021033a8', FORFEIT: '0xe04af859', ADVANCE: '0x46c0809d' }
@@ -181,6 +182,6 @@ const jackpot = [
   },
 ]
 
-export const plantedChanges = Object.entries({ bones, rps, jackpot }).flatMap(([game, changes]) =>
+export const plantedChanges = Object.entries({ bones, rps, jackpot, delve }).flatMap(([game, changes]) =>
   changes.map((change) => ({ game, ...change })),
 )

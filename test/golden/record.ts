@@ -1,7 +1,7 @@
 // Records the golden matches in this folder from the real hub and games: `npx jiti test/golden/record.ts`.
 // A match on record is never recorded again, as its worth is that it stays the same. Delete its file to replace it.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { bones, formatGoldenMatch, jackpot, rps } from '../../engine/index.js'
+import { bones, delve, formatGoldenMatch, jackpot, rps } from '../../engine/index.js'
 import { createRandom } from '../../testing/play/createRandom.js'
 import { endingOf, playMatch } from '../../testing/play/playMatch.js'
 import { contextAt, historyOf } from '../../testing/play/position.js'
@@ -36,6 +36,21 @@ const isOnBoundary = (match) =>
     ({ cumulativePot, participant }) => cumulativePot === stateOf(match).ticket && participant !== match.recipients[0],
   )
 
+const runsOf = (match) => stateOf(match).results.filter((run) => run !== null)
+const seated = (count) => (match) => match.lobby.participantCount === count
+const isBrief = (match) => match.depth < 30
+const isWon = ({ lobby, recipients }) => lobby.phase === 'RESOLVED' && recipients.length === 1
+const scores = (least) => (match) => runsOf(match).some(({ xp }) => xp >= least)
+const endsRun = (end) => (match) => runsOf(match).some((run) => delve.transcript.endOf(run) === end)
+const settlesWhile = (status) => (match) =>
+  historyOf(match)
+    .slice(2)
+    .some((at) =>
+      stateOf(at.last.from).seats.some((one, seat) => one.status === status && stateOf(at).results[seat] !== null),
+    )
+const skips = (match) => callsOf(match).filter(({ label }) => label === 'SKIP').length > 1
+const playsEveryRound = (match) => stateOf(match).seats.some(({ packets }) => packets === contextAt(match).config.rounds)
+
 /** For each match: its name, its aim, and all that must be true of it. */
 const wishes = new Map([
   [
@@ -67,6 +82,17 @@ const wishes = new Map([
       ],
       ['first-ticket-of-an-entry', 'play', ends('won after randomness'), isOnBoundary],
       ...[...cancels, unanswered],
+    ],
+  ],
+  [
+    delve,
+    [
+      ['win', 'play', isWon, isStaked, seated(2), playsEveryRound, scores(40), (match) => match.depth < 40],
+      ['tie', 'draw', (match) => endingOf(match).startsWith('split unevenly'), scores(1), isShort],
+      ['skips', 'stall', isWon, isStaked, seated(3), skips, isShort],
+      ['early-settlement', 'play', isWon, isBrief, endsRun('SLAIN'), endsRun('MALFORMED'), settlesWhile('RUNNING')],
+      ['void-seat', 'ADVANCE', ends('won after ADVANCE'), isStaked, seated(4), isBrief],
+      ...[...cancels, [...unanswered, (match) => match.lobby.step > 2]],
     ],
   ],
 ])

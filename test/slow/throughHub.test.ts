@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest'
-import { bones, jackpot, replayGoldenMatch, rps } from '../../engine/index.js'
+import { bones, delve, jackpot, replayGoldenMatch, rps } from '../../engine/index.js'
 import { createRandom } from '../../testing/play/createRandom.js'
 import { endingOf, playMatch } from '../../testing/play/playMatch.js'
 import { drawTable, offeredVariants } from '../../testing/play/tables.js'
@@ -12,7 +12,7 @@ beforeAll(async () => {
 })
 afterAll(() => chain?.stop())
 
-const engines = { bones, rps, jackpot }
+const engines = { bones, rps, jackpot, delve }
 
 it.each([
   ['bones', 'draw', 'split unevenly after move'],
@@ -25,6 +25,8 @@ it.each([
   ['rps', "stranger's cancel", 'cancelled by a stranger before the start'],
   ['jackpot', 'play', 'won after randomness'],
   ['jackpot', 'cancel in play', 'cancelled by a stranger after the start'],
+  ['delve', 'stall', 'won after move'],
+  ['delve', 'ADVANCE', 'split evenly after ADVANCE'],
 ])('mines a match of %s (%s) to the same lobbies, folds and digests, and empties it', async (rulesId, aim, ending) => {
   const engine = engines[rulesId]
   const random = createRandom(`${rulesId}/${aim}`)
