@@ -54,5 +54,5 @@ export const tableScripts: readonly TableScript[] = [
   { ...playingRps, name: 'rps.abandon', stake: 15n, clockSeconds: 5, silent: 'all' },
   { name: 'jackpot', game: 'jackpot', engine: jackpot, stake: 5n, clockSeconds: 15, startDelayMs: Infinity },
   { ...playingDelve, name: 'delve.play', stake: 60n, clockSeconds: 60, seatCount: 3 },
-  { ...playingDelve, ...leavingAfterOneRound, name: 'delve.abandon', stake: 35n, clockSeconds: 10 },
+  { ...playingDelve, ...leavingAfterOneRound, name: 'delve.abandon', stake: 35n, clockSeconds: 5 },
 ]

@@ -5,7 +5,15 @@ import { seededRandom } from '../support/seededRandom.js'
 import { listDuties } from './listDuties.js'
 
 /** Where a lobby can be found with nobody looking after it. */
-export const leavingPoints = ['unfilled', 'unstarted', 'awaitingRandomness', 'midMatch', 'unsettled', 'unclaimed', 'cancelled']
+export const leavingPoints = [
+  'unfilled',
+  'unstarted',
+  'awaitingRandomness',
+  'midMatch',
+  'unsettled',
+  'unclaimed',
+  'cancelled',
+]
 
 /** Each game's lobbies take these in turn. A game that has no such point is played on, and left later. */
 const fates = ['midMatch', 'unfilled', 'awaitingRandomness', 'cancelled', 'unstarted', 'silentProvider', 'playedOn']
@@ -65,7 +73,10 @@ export function createPlayers(world, { seed, comeBack }) {
 
   async function open(id) {
     const { engine, fate, choice, shortened } = planOf(seed, id, world.players)
-    const config = engine.codecs.config.encode({ ...engine.configure({ ...choice, now: book.head.timestamp }), ...shortened })
+    const config = engine.codecs.config.encode({
+      ...engine.configure({ ...choice, now: book.head.timestamp }),
+      ...shortened,
+    })
     const opening = call('openLobby', chain.games[engine.descriptor.rulesId], chain.token, config, '0x', [])
     gone.delete(id)
     if (fate !== 'silentProvider') return send(choice.opener, opening)

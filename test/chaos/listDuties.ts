@@ -54,7 +54,11 @@ export function listDuties(book: Pick<Book, 'open'>, match: Match): Duty[] {
   }
   for (const seat of engine.transcript && phase === 'IN_PROGRESS' ? engine.seatsToAct(ctx) : []) {
     const args = [id, engine.codecs.move.encode(engine.legalMoves(ctx, { seat })[0])] as const
-    duties.push({ kind: 'settle', from: 0n, data: encodeFunctionData({ abi, functionName: 'submitLobbyAction', args }) })
+    duties.push({
+      kind: 'settle',
+      from: 0n,
+      data: encodeFunctionData({ abi, functionName: 'submitLobbyAction', args }),
+    })
   }
   return duties
 }

@@ -47,4 +47,14 @@ export const plantedDelveChanges = [
     edit: ['transcript/runTranscript.ts', 'rules.endMalformed(run, scope.emit)', ''],
     matters: (event, earlier) => bits(settlement(event, earlier)?.result ?? 0n, 190, 8) === 4n,
   },
+  {
+    change: 'an adventurer begins with one more gold',
+    edit: ['games/delve/delveRules.ts', 'gold: 25', 'gold: 26'],
+    matters: (event, earlier) => settlement(event, earlier) !== undefined,
+  },
+  {
+    change: "a beast's victim is called trapped",
+    edit: ['games/delve/fight.ts', "endRun(scene, 'SLAIN')", "endRun(scene, 'TRAPPED')"],
+    matters: (event, earlier) => bits(settlement(event, earlier)?.result ?? 0n, 190, 8) === 1n,
+  },
 ]

@@ -1,6 +1,5 @@
 import { zeroAddress } from 'viem'
-import * as bytecodes from '../../devnet/generated/bytecode.js'
-import { builtInEngines } from '../../engine/index.js'
+import { bonesBytecode, delveBytecode, jackpotBytecode, rpsBytecode } from '../../devnet/generated/bytecode.js'
 import { startTestChain } from '../support/chain.js'
 
 /** What each of the cast is given of the token. */
@@ -10,8 +9,8 @@ export const PURSE = 2n ** 200n
 export async function startHubChain() {
   const chain = await startTestChain()
   const games = {}
-  for (const rulesId of builtInEngines.map(({ descriptor }) => descriptor.rulesId)) {
-    const data = bytecodes[`${rulesId}Bytecode`]
+  const bytecodes = { bones: bonesBytecode, rps: rpsBytecode, jackpot: jackpotBytecode, delve: delveBytecode }
+  for (const [rulesId, data] of Object.entries(bytecodes)) {
     games[rulesId] = (await chain.transact(chain.owner, { data })).contractAddress
     await chain.writeHub(chain.owner, 'setGame', games[rulesId], true, zeroAddress)
   }

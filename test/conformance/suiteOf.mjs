@@ -4,7 +4,7 @@ import { maxUint256 } from 'viem'
 const YEAR = 365n * 86_400n
 const largestStake = maxUint256 / 2n
 
-/** Configs at and just past each limit in docs/games.md, which no offering comes near. */
+/** Configs at and just past each limit in docs/games.md and docs/transcripts.md, which no offering comes near. */
 const configs = {
   bones: ({ stake }) => [
     { requiredStake: largestStake, turnSeconds: 5 },
@@ -31,6 +31,20 @@ const configs = {
       { ...usual, opensAt: now - 5n, closesAt: now },
       { ...usual, closesAt: now + YEAR + 1n },
       { ...usual, opensAt: 2n ** 64n - 1n },
+    ]
+  },
+  delve({ stake }) {
+    const marketOf = (density) => Array.from({ length: 101 }, (_, place) => density(place))
+    const usual = { requiredStake: stake, clockSeconds: 5, seats: 2, rounds: 8, market: marketOf(() => 32) }
+    return [
+      usual,
+      { ...usual, requiredStake: maxUint256 / 4n, seats: 4, rounds: 1 },
+      { ...usual, clockSeconds: 65_535, rounds: 32, market: marketOf((place) => place % 33) },
+      { ...usual, seats: 3, market: marketOf(() => 0) },
+      { ...usual, requiredStake: maxUint256 / 4n + 1n },
+      { ...usual, clockSeconds: 4 },
+      ...[1, 5].map((seats) => ({ ...usual, seats })),
+      ...[0, 33].map((rounds) => ({ ...usual, rounds })),
     ]
   },
 }

@@ -49,7 +49,8 @@ const settlesWhile = (status) => (match) =>
       stateOf(at.last.from).seats.some((one, seat) => one.status === status && stateOf(at).results[seat] !== null),
     )
 const skips = (match) => callsOf(match).filter(({ label }) => label === 'SKIP').length > 1
-const playsEveryRound = (match) => stateOf(match).seats.some(({ packets }) => packets === contextAt(match).config.rounds)
+const playsEveryRound = (match) =>
+  stateOf(match).seats.some(({ packets }) => packets === contextAt(match).config.rounds)
 
 /** For each match: its name, its aim, and all that must be true of it. */
 const wishes = new Map([

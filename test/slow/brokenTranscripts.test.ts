@@ -10,7 +10,10 @@ const failureOf = (check, options) =>
     .catch(({ message }) => message)
 
 /** Delve, but for the moves that `instead` has a verdict on. */
-const withMoves = (instead) => ({ ...delve, applyMove: (ctx, call) => instead(ctx, call) ?? delve.applyMove(ctx, call) })
+const withMoves = (instead) => ({
+  ...delve,
+  applyMove: (ctx, call) => instead(ctx, call) ?? delve.applyMove(ctx, call),
+})
 const onSettle = (instead) => withMoves((ctx, call) => (call.move.kind === 'SETTLE' ? instead(ctx, call) : undefined))
 const playersOnly = onSettle(({ state }, { actor, move }) =>
   actor === state.seats[move.seat]?.player ? undefined : reject('Not yours.'),

@@ -37,7 +37,8 @@ export const settlesByTranscript = atEachPosition(function* (position) {
   const call = forgedSettlements(position, createRandom(position.lobby.gameState)).find(
     (forged) => askEngine(position, forged).ok,
   )
-  if (call) yield { position, call, problem: `applyMove settles seat ${call.seat} by a transcript that is not its own.` }
+  if (call)
+    yield { position, call, problem: `applyMove settles seat ${call.seat} by a transcript that is not its own.` }
 })
 
 export const commitsAnyPacket = atEachPosition(function* (position) {

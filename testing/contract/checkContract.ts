@@ -30,7 +30,9 @@ async function checkSaysTranscript(chain: GameChain): Promise<void> {
   const data = encodeFunctionData({ abi: erc165Abi, args: [transcriptInterfaceId] })
   const [result] = await chain.view([{ data, time: usualOccasion.now }])
   if (result?.ok && /^0x0{63}1$/.test(result.value)) return
-  throw new Error(`The engine is of a transcript game, and the contract does not answer ERC-165 for ${transcriptInterfaceId}.`)
+  throw new Error(
+    `The engine is of a transcript game, and the contract does not answer ERC-165 for ${transcriptInterfaceId}.`,
+  )
 }
 
 /** Deploys the contract on an anvil of its own, and holds the engine to it. */

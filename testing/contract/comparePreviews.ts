@@ -14,11 +14,14 @@ type Trace = { fold: Hex; trail: readonly (Place & { result: Hex })[] }
 
 function describePlace({ packet, instruction }: Place): string {
   if (packet === null) return 'as the run begins'
-  return instruction === null ? `at the malformed packet ${packet}` : `after instruction ${instruction} of packet ${packet}`
+  return instruction === null
+    ? `at the malformed packet ${packet}`
+    : `after instruction ${instruction} of packet ${packet}`
 }
 
 function disagreement(own: Trace, result: Verdict<Hex> | undefined): string | undefined {
-  if (!result?.ok || result.value === '0x') return `fails: ${result?.ok === false ? result.reason : 'it returns nothing'}`
+  if (!result?.ok || result.value === '0x')
+    return `fails: ${result?.ok === false ? result.reason : 'it returns nothing'}`
   const [fold, trail] = decodeFunctionResult({ abi, data: result.value })
   if (fold !== own.fold) return `folds differently.\n  engine ${own.fold}, contract ${fold}`
   const theirs = trail.map((word) => numberToHex(word, { size: 32 }))

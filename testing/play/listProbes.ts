@@ -109,7 +109,10 @@ const commonGroups: readonly Group[] = [
 ]
 
 const transcriptGroups: readonly Group[] = [
-  { hook: 'onPlayerAction', list: ({ position, now }) => [now, now + YEAR].flatMap((at) => settlementCalls(position, at)) },
+  {
+    hook: 'onPlayerAction',
+    list: ({ position, now }) => [now, now + YEAR].flatMap((at) => settlementCalls(position, at)),
+  },
   { hook: 'onPlayerAction', list: ({ position, random }) => forgedSettlements(position, random) },
   { hook: 'onPlayerAction', list: ({ position, random }) => malformedCommits(position, random) },
 ]

@@ -16,7 +16,9 @@ function callOf(label: string, actor: Address, time: bigint, move: TranscriptMov
 
 /** A stranger's settlement of each seat by its true transcript, whether or not the seat may be settled yet. */
 export function settlementCalls({ transcripts = [], time: now }: Position, time = now): SeatCall[] {
-  return transcripts.map(({ words }, seat) => callOf('settlement', cast.stranger, time, { kind: 'SETTLE', seat, words }))
+  return transcripts.map(({ words }, seat) =>
+    callOf('settlement', cast.stranger, time, { kind: 'SETTLE', seat, words }),
+  )
 }
 
 /** Each seat's settlement by a transcript that is altered, reordered, short, long, or another seat's. */
