@@ -12,7 +12,14 @@ const endings = {
   bones: [...cancels, unanswered, ...wins, 'split unevenly after move'],
   rps: [...cancels, ...wins, 'split unevenly after move', 'split unevenly after ADVANCE'],
   jackpot: [...cancels, unanswered, 'won after randomness'],
-  delve: [...cancels, unanswered, 'won after move', 'won after settlement'],
+  delve: [
+    ...cancels,
+    unanswered,
+    'won after move',
+    'won after settlement',
+    'split unevenly after move',
+    'split unevenly after ADVANCE',
+  ],
 }
 
 describe.each(builtInEngines.map((engine) => [engine.descriptor.rulesId, engine]))('%s', (rulesId, engine) => {
