@@ -38,7 +38,6 @@ const isOnBoundary = (match) =>
 
 const runsOf = (match) => stateOf(match).results.filter((run) => run !== null)
 const seated = (count) => (match) => match.lobby.participantCount === count
-const isBrief = (match) => match.depth < 30
 const isWon = ({ lobby, recipients }) => lobby.phase === 'RESOLVED' && recipients.length === 1
 const scores = (least) => (match) => runsOf(match).some(({ xp }) => xp >= least)
 const endsRun = (end) => (match) => runsOf(match).some((run) => delve.transcript.endOf(run) === end)
@@ -91,8 +90,17 @@ const wishes = new Map([
       ['win', 'play', isWon, isStaked, seated(2), playsEveryRound, scores(40), (match) => match.depth < 40],
       ['tie', 'draw', (match) => endingOf(match).startsWith('split unevenly'), scores(1), isShort],
       ['skips', 'stall', isWon, isStaked, seated(3), skips, isShort],
-      ['early-settlement', 'play', isWon, isBrief, endsRun('SLAIN'), endsRun('MALFORMED'), settlesWhile('RUNNING')],
-      ['void-seat', 'ADVANCE', ends('won after ADVANCE'), isStaked, seated(4), isBrief],
+      [
+        'early-settlement',
+        'play',
+        isWon,
+        isShort,
+        seated(2),
+        endsRun('SLAIN'),
+        endsRun('MALFORMED'),
+        settlesWhile('RUNNING'),
+      ],
+      ['void-seat', 'ADVANCE', ends('won after ADVANCE'), isStaked, seated(4), isShort],
       ...[...cancels, [...unanswered, (match) => match.lobby.step > 2]],
     ],
   ],

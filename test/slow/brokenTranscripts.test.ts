@@ -3,8 +3,12 @@ import { bonesBytecode, delveBytecode } from '../../devnet/generated/bytecode.js
 import { accept, decodePacket, delve, reject } from '../../engine/index.js'
 import { conformance } from '../../testing/index.js'
 
-const failureOf = (check, options) =>
-  conformance({ engine: delve, contract: delveBytecode, matches: 6, ...options })
+/** The shortest matches, as shrinking is most of the work. */
+const offerings = [{ ...delve.descriptor.offerings[0], seatCounts: [2], clocks: [5] }]
+const shortened = (engine) => ({ ...engine, descriptor: { ...engine.descriptor, offerings } })
+
+const failureOf = (check, { engine, contract = delveBytecode }) =>
+  conformance({ engine: shortened(engine), contract, matches: 6 })
     .find(({ name }) => name.startsWith(check))
     .run()
     .catch(({ message }) => message)

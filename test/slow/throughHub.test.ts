@@ -26,12 +26,15 @@ it.each([
   ['jackpot', 'play', 'won after randomness'],
   ['jackpot', 'cancel in play', 'cancelled by a stranger after the start'],
   ['delve', 'stall', 'won after move'],
-  ['delve', 'ADVANCE', 'split evenly after ADVANCE'],
+  ['delve', 'ADVANCE', 'won after ADVANCE'],
 ])('mines a match of %s (%s) to the same lobbies, folds and digests, and empties it', async (rulesId, aim, ending) => {
   const engine = engines[rulesId]
   const random = createRandom(`${rulesId}/${aim}`)
   const table = drawTable(await chain.venueFor(engine), random.pick(offeredVariants(engine)), random, true)
-  const match = playMatch(table, aim, random)
+  let match = playMatch(table, aim, random)
+  // A transcript game's luck also comes from the lobby's id, which depends on the tests that ran before.
+  for (let tries = 0; engine.transcript && endingOf(match) !== ending && tries < 100; tries++)
+    match = playMatch(table, aim, random)
   expect(endingOf(match)).toBe(ending)
 
   const entries = await playThroughHub(chain, match)

@@ -40,7 +40,7 @@ export function mockArtifact(name) {
 /**
  * anvil with everything deployed, which mines a block for each transaction and none by itself. Any address can send.
  * `players` are four lower-case addresses that hold the dev token and have approved the hub. Its games are Bones
- * and its drifted twin and, with `allGames`, rock-paper-scissors and Jackpot.
+ * and its drifted twin and, with `allGames`, the other built-in ones.
  */
 export async function startTestChain({ args = [], allGames = false } = {}) {
   const anvil = await startAnvil({ port: 0, args: ['--auto-impersonate', '--max-persisted-states', '0', ...args] })
