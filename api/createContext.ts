@@ -5,14 +5,17 @@ import { readKeeperStatus } from '../db/readKeeperStatus.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
 import type { Catalogue } from './createCatalogue.js'
 import { createEngineAsker } from './engines/createEngineAsker.js'
+import { createRunEventPager } from './lists/createRunEventPager.js'
 import { dutyAttempts } from './lists/dutyAttempts.js'
 import { lobbyDuties } from './lists/listDuties.js'
 import * as lists from './lists/lobbyLists.js'
+import { createTranscriptLoader } from './loaders/createTranscriptLoader.js'
 import { loadAllowedGames } from './loaders/loadAllowedGames.js'
 import { loadListed } from './loaders/loadListed.js'
 import { loadLobbies } from './loaders/loadLobbies.js'
 import { loadObservations } from './loaders/loadObservations.js'
 import { loadReplays } from './loaders/loadReplays.js'
+import { loadRuns } from './loaders/loadRuns.js'
 import { loadSettlements } from './loaders/loadSettlements.js'
 import { loadStuck } from './loaders/loadStuck.js'
 import { once } from './once.js'
@@ -26,6 +29,7 @@ export function createContext(db: Db, catalogue: Catalogue) {
     db,
     catalogue,
     askEngine: createEngineAsker(db),
+    transcripts: createTranscriptLoader(db),
     allowedGames: once(() => loadAllowedGames(db)),
     syncStatus: once(() => readSyncStatus(db)),
     keeperStatus: once(() => readKeeperStatus(db)),
@@ -34,6 +38,7 @@ export function createContext(db: Db, catalogue: Catalogue) {
       settlement: new DataLoader((ids: readonly bigint[]) => loadSettlements(db, ids)),
       observation: new DataLoader((ids: readonly bigint[]) => loadObservations(db, ids)),
       replay: new DataLoader((ids: readonly bigint[]) => loadReplays(db, ids)),
+      runs: new DataLoader((ids: readonly bigint[]) => loadRuns(db, ids)),
       stuck: new DataLoader((ids: readonly bigint[]) => loadStuck(db, ids)),
       game: new DataLoader((addresses: readonly Address[]) => loadListed(db, 'GAME', addresses)),
       token: new DataLoader((addresses: readonly Address[]) => loadListed(db, 'TOKEN', addresses)),
@@ -46,6 +51,7 @@ export function createContext(db: Db, catalogue: Catalogue) {
       claims: createLobbyPager(db, lists.claims),
       refunds: createLobbyPager(db, lists.refunds),
       claimQuotes: createLobbyPager(db, lists.claimQuotes),
+      runEvents: createRunEventPager(db),
       duties: createLobbyPager(db, lobbyDuties),
       attempts: createPager(db, dutyAttempts, { name: 'duty', column: 'dutyNumber' }),
     },

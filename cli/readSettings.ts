@@ -19,6 +19,7 @@ const schema = z.object({
   RPC_MAX_RPS: integer(1, 100_000).optional(),
   RPC_TIMEOUT_MS: integer(100, 600_000).default(DEFAULT_TIMEOUT_MS),
   POLL_INTERVAL_MS: integer(10, 20_000).default(500),
+  PREVIEWS_PER_MINUTE: integer(0, 6000).default(60),
   SQD_GATEWAY: url('http', 'https').optional(),
   DATABASE_URL: url('postgres', 'postgresql').optional(),
   REDIS_URL: url('redis', 'rediss').optional(),

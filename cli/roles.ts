@@ -60,7 +60,7 @@ export function backgroundRoles(wiring: Wiring, identity: HubIdentity, roles: re
     },
     async replay() {
       const { runReplay } = await import('../replay/runReplay.js')
-      return (lease, signal) => runReplay({ ...shared, lease }, signal)
+      return (lease, signal) => runReplay({ ...shared, lease, previewsPerMinute: settings.PREVIEWS_PER_MINUTE }, signal)
     },
   }
 

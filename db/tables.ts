@@ -18,6 +18,7 @@ import type {
 } from '../engine/index.js'
 import type { KeeperTables } from './keeperTables.js'
 import type { NoticeTables } from './noticeTables.js'
+import type { RunTables } from './runTables.js'
 
 // Names are camelCase here and snake_case in SQL, where migrations/ describes every column.
 // `bigint` and `numeric` columns are read as bigint, and `integer` columns as number.
@@ -125,28 +126,29 @@ type WithJson<Row, Key extends keyof Row> = Omit<Row, Key> & { [K in Key]: Colum
 
 type RecordTables = KeeperTables & NoticeTables
 
-export type Tables = RecordTables & {
-  chain: ChainTable
-  cursors: CursorRow
-  leases: LeaseRow
-  events: EventRow
-  lobbies: LobbyHeader
-  invitees: Invitee
-  contributions: Contribution
-  participants: Participant
-  steps: Step
-  randomnessRequests: RandomnessRequest
-  settlements: Settlement
-  claims: Claim
-  refunds: Refund
-  listings: Listing
-  feeWithdrawals: FeeWithdrawal
-  games: GameRow
-  tokens: TokenRow
-  observations: ObservationRow
-  waits: WaitRow
-  claimQuotes: ClaimQuoteRow
-  replays: ReplayRow
-  replayDivergences: WithJson<DivergenceRow, 'engineValue' | 'chainValue' | 'diff'> & Cure
-  stuckLobbies: StuckLobbyRow
-}
+export type Tables = RecordTables &
+  RunTables & {
+    chain: ChainTable
+    cursors: CursorRow
+    leases: LeaseRow
+    events: EventRow
+    lobbies: LobbyHeader
+    invitees: Invitee
+    contributions: Contribution
+    participants: Participant
+    steps: Step
+    randomnessRequests: RandomnessRequest
+    settlements: Settlement
+    claims: Claim
+    refunds: Refund
+    listings: Listing
+    feeWithdrawals: FeeWithdrawal
+    games: GameRow
+    tokens: TokenRow
+    observations: ObservationRow
+    waits: WaitRow
+    claimQuotes: ClaimQuoteRow
+    replays: ReplayRow
+    replayDivergences: WithJson<DivergenceRow, 'engineValue' | 'chainValue' | 'diff'> & Cure
+    stuckLobbies: StuckLobbyRow
+  }

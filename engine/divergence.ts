@@ -10,6 +10,7 @@ export const divergenceKinds = [
   'SETTLEMENT',
   'LEDGER',
   'ENGINE_ERROR',
+  'PREVIEW',
 ] as const
 export type DivergenceKind = (typeof divergenceKinds)[number]
 
@@ -18,8 +19,11 @@ export type Json = string | number | boolean | null | Json[] | { [key: string]: 
 /** One field that differs, such as `boards.1.0.2`. A side that lacks the field has `null`. */
 export type FieldDiff = { path: string; engine: Json; chain: Json }
 
+/** Where in a transcript a divergence lies, each from 0, with that instruction. What is not known is `null`. */
+export type DivergencePlace = Record<'seat' | 'packet' | 'instruction' | 'opcode' | 'operand', number | null>
+
 /** One place where the chain and the replay disagree. `step` is the lobby's after the event. */
-export type Divergence = {
+export type Divergence = Partial<DivergencePlace> & {
   position: bigint
   lobbyId: bigint
   seq: bigint

@@ -10,10 +10,13 @@ import { lobbiesBegunEarlier } from '../db/readLog.js'
 import type { DivergenceRow, ReplayRow } from '../db/tables.js'
 import { engineBuild, type GameEngine, isLive, isLobbyEntry, type LogEntry, type Match } from '../engine/index.js'
 import { gameOfOpening } from './gameOfOpening.js'
+import { insertDivergences } from './insertDivergences.js'
 import { type KnownStage, readStage } from './readStage.js'
-import { replayBatch } from './replayBatch.js'
+import { type Batch, replayBatch } from './replayBatch.js'
 import { restoreMatches } from './restoreMatches.js'
-import { reviseRecord } from './reviseRecord.js'
+import { type Revision, reviseRecord } from './reviseRecord.js'
+import { readPreviewed, recheckPreviews } from './runs/recheckPreviews.js'
+import { keepDiverged, writeRuns } from './runs/writeRuns.js'
 
 export type ReplayOptions = HubIdentity & {
   db: Db
@@ -47,21 +50,6 @@ const upsertReplays = bulkInsert<ReplayRow>(
   ['lobbyId'],
 )
 
-const insertDivergences = bulkInsert<DivergenceRow>('replay_divergences', {
-  position: 'int8',
-  lobbyId: 'int8',
-  seq: 'int8',
-  blockNumber: 'int8',
-  step: 'int4',
-  kind: 'text',
-  event: 'text',
-  engineBuild: 'text',
-  engineValue: 'jsonb',
-  chainValue: 'jsonb',
-  diff: 'jsonb',
-  transactionHash: 'text',
-})
-
 /** Changes with all that decides which engine a game gets. */
 function versionOf(engines: readonly GameEngine[]): string {
   const names = engines.map((engine) => [engineBuild(engine), ...(engine.contracts ?? []).toSorted()].join(':'))
@@ -78,9 +66,23 @@ export function createReplay(options: ReplayOptions): LogReader {
   // A match leaves the cache to be worked on, and returns only when that work is committed.
   const cache = createMatchCache<Match>()
 
+  /** It adds to the batch what previews found, and the engine still disagrees with. */
+  async function revise(
+    { stage, entries }: Pick<Work, 'stage' | 'entries'>,
+    lobbies: LobbySelection,
+    batch: Batch,
+  ): Promise<Revision> {
+    const recorded = await readPreviewed(db, lobbies)
+    const { repeated, fates } = recheckPreviews(stage, entries.filter(isLobbyEntry), recorded, batch.divergences)
+    batch.divergences.push(...repeated)
+    const revision = await reviseRecord(db, lobbies, batch, fates)
+    for (const { lobbyId } of repeated) revision.standing.add(lobbyId)
+    return revision
+  }
+
   async function replay({ stage, entries, begun, redone, newAfter }: Work): Promise<Change> {
     const batch = replayBatch(stage, entries.filter(isLobbyEntry), begun)
-    const revision = redone && (await reviseRecord(db, redone, batch))
+    const revision = redone && (await revise({ stage, entries }, redone, batch))
     const matches = [...batch.matches.values()]
     for (const match of matches) match.hasDiverged ||= revision?.standing.has(match.header.id) ?? false
     const verdicts = matches.map(({ header, hasDiverged }): ReplayRow => {
@@ -88,12 +90,24 @@ export function createReplay(options: ReplayOptions): LogReader {
       const status = hasDiverged ? 'DIVERGED' : build ? 'VERIFIED' : 'NO_ENGINE'
       return { lobbyId: header.id, position: header.position, status, engineBuild: build }
     })
-    const statements = [upsertReplays(verdicts), insertDivergences(batch.divergences)]
+    const statements = [
+      upsertReplays(verdicts),
+      insertDivergences(batch.divergences),
+      writeRuns(matches, batch.runEvents, redone ? 0n : (newAfter ?? 0n)),
+    ]
+    const previewable = verdicts.filter(({ status }, index) => status === 'VERIFIED' && matches[index]?.runs)
     return {
       async write(tx) {
-        if (redone) await tx.deleteFrom('replays').where(redone('lobbyId')).execute()
+        if (redone)
+          for (const table of ['replays', 'runs', 'runEvents'] as const)
+            await tx.deleteFrom(table).where(redone('lobbyId')).execute()
         await revision?.write(tx)
         await runStatements(tx, statements)
+        const diverged = await keepDiverged(
+          tx,
+          previewable.map(({ lobbyId }) => lobbyId),
+        )
+        for (const verdict of previewable) if (diverged.includes(verdict.lobbyId)) verdict.status = 'DIVERGED'
       },
       committed() {
         for (const match of matches)

@@ -7,11 +7,17 @@ import {
   type Stage,
 } from '../engine/index.js'
 import { isLost } from '../engine/replay/isLost.js'
+import type { RunEvent } from '../engine/replay/seatRun.js'
 
 /** How an event was checked. `isCompared`: an engine gave an answer to hold against the chain's. */
 export type Check = { lobbyId: bigint; build: string | null; isCompared: boolean }
 
-export type Batch = { matches: Map<bigint, Match>; divergences: Divergence[]; checks: Map<bigint, Check> }
+export type Batch = {
+  matches: Map<bigint, Match>
+  divergences: Divergence[]
+  checks: Map<bigint, Check>
+  runEvents: RunEvent[]
+}
 
 const gaveNoAnswer = ({ kind }: Divergence): boolean => kind === 'REJECTED' || kind === 'ENGINE_ERROR'
 
@@ -22,15 +28,17 @@ export function replayBatch(
   matches = new Map<bigint, Match>(),
 ): Batch {
   const checks = new Map<bigint, Check>()
+  const runEvents: RunEvent[] = []
   const divergences = entries.flatMap((entry) => {
     const { lobbyId } = entry.event
     const previous = matches.get(lobbyId)
     const wasLost = isLost(previous, stage.gaps)
-    const { match, divergences } = replayEvent(stage, previous, entry)
+    const { match, divergences, runEvents: happened } = replayEvent(stage, previous, entry)
+    if (happened) runEvents.push(...happened)
     matches.set(lobbyId, match)
     const build = stage.rulesOf(match.header.game)?.build ?? null
     checks.set(entry.position, { lobbyId, build, isCompared: !!build && !wasLost && !divergences.some(gaveNoAnswer) })
     return divergences
   })
-  return { matches, divergences, checks }
+  return { matches, divergences, checks, runEvents }
 }

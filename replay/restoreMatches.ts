@@ -34,7 +34,11 @@ export async function restoreMatches(
     }
     if (outdated.has(lobbyId)) continue
     const previous = matches.get(lobbyId)
-    matches.set(lobbyId, needsEngine ? replayEvent(stage, previous, entry).match : foldMatch(previous, entry))
+    const hasRuns = previous && stage.rulesOf(previous.header.game)?.engine.transcript
+    matches.set(
+      lobbyId,
+      needsEngine || hasRuns ? replayEvent(stage, previous, entry).match : foldMatch(previous, entry),
+    )
   }
   for (const [id, match] of matches) match.hasDiverged ||= verdicts.get(id)?.status === 'DIVERGED'
   return { matches, outdated: [...outdated], history: entries.filter(({ event }) => outdated.has(event.lobbyId)) }

@@ -3,6 +3,7 @@ import type { Db } from '../db/connect.js'
 import type { LobbySelection } from '../db/lobbySelection.js'
 import type { Divergence } from '../engine/index.js'
 import type { Batch, Check } from './replayBatch.js'
+import type { PreviewFate } from './runs/recheckPreviews.js'
 
 type Key = Pick<Divergence, 'position' | 'kind'>
 type Recorded = Key & Pick<Divergence, 'lobbyId' | 'engineBuild'> & { resolvedAt: Date | null }
@@ -25,6 +26,16 @@ function fateOf(row: Recorded, check: Check | undefined): 'drop' | 'keep' | 'cur
   return check.isCompared ? 'cure' : 'keep'
 }
 
+/** The same for a preview's, which the check of its event says nothing about. */
+function previewFateOf(
+  row: Recorded,
+  check: Check | undefined,
+  fate: PreviewFate | undefined,
+): 'drop' | 'keep' | 'cure' {
+  if (fate === 'cut') return 'drop'
+  return fate === 'agrees' ? fateOf(row, check && { ...check, isCompared: true }) : 'keep'
+}
+
 const keyOf = ({ position, kind }: Key): string => `${position} ${kind}`
 
 function among(keys: readonly Key[]): RawBuilder<boolean> {
@@ -33,7 +44,12 @@ function among(keys: readonly Key[]): RawBuilder<boolean> {
 }
 
 /** Holds the divergences on record for some lobbies against a replay of their whole history. */
-export async function reviseRecord(db: Db, lobbies: LobbySelection, { divergences, checks }: Batch): Promise<Revision> {
+export async function reviseRecord(
+  db: Db,
+  lobbies: LobbySelection,
+  { divergences, checks }: Batch,
+  previews: ReadonlyMap<bigint, PreviewFate>,
+): Promise<Revision> {
   const recorded = await db
     .selectFrom('replayDivergences')
     .select(['position', 'kind', 'lobbyId', 'engineBuild', 'resolvedAt'])
@@ -45,7 +61,8 @@ export async function reviseRecord(db: Db, lobbies: LobbySelection, { divergence
   const curedBy = new Map<string, Key[]>()
   for (const row of recorded) {
     const check = checks.get(row.position)
-    const fate = found.has(keyOf(row)) ? 'drop' : fateOf(row, check)
+    const unfound = row.kind === 'PREVIEW' ? previewFateOf(row, check, previews.get(row.position)) : fateOf(row, check)
+    const fate = found.has(keyOf(row)) ? 'drop' : unfound
     if (fate === 'drop') dropped.push(row)
     else if (fate === 'cure' && check?.build) {
       const cured = curedBy.get(check.build) ?? []

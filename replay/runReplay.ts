@@ -1,29 +1,40 @@
 import type { Logger } from 'pino'
+import type { Rpc } from '../chain/createRpc.js'
 import { followLog } from '../db/followLog.js'
 import type { Lease } from '../db/leases.js'
 import type { Listener } from '../db/notifications.js'
 import { runLoop } from '../db/runLoop.js'
+import { runTogether, type Task } from '../db/runTogether.js'
 import type { DivergenceRow } from '../db/tables.js'
 import { createReplay, type ReplayOptions } from './createReplay.js'
-import { describeDiff } from './report/describeDiff.js'
+import { describeDivergence } from './report/describeDiff.js'
+import { runPreviews } from './runs/runPreviews.js'
 
-export type ReplayRole = Omit<ReplayOptions, 'onStored' | 'onCured'> & { lease: Lease; listener: Listener; log: Logger }
+export type ReplayRole = Omit<ReplayOptions, 'onStored' | 'onCured'> & {
+  lease: Lease
+  listener: Listener
+  log: Logger
+  /** Without an endpoint, or at a rate of 0, no run is held against its contract's preview. */
+  rpc?: Rpc
+  previewsPerMinute?: number
+}
 
 /** More than this in one batch is history going by, and gets a count instead of a line for each. */
 const MAX_LINES_PER_BATCH = 20
 
-const describe = ({ lobbyId, step, kind, diff }: DivergenceRow): string =>
-  `Lobby ${lobbyId}: diverged at step ${step} (${kind}): ${describeDiff(diff)}`
+const describe = (row: DivergenceRow): string =>
+  `Lobby ${row.lobbyId}: diverged at step ${row.step} (${row.kind}): ${describeDivergence(row)}`
 
 /** One term as the replay, until `signal` aborts. */
 export function runReplay(options: ReplayRole, signal: AbortSignal): Promise<void> {
-  const { db, lease, listener, log } = options
+  const { db, lease, listener, log, engines, rpc, previewsPerMinute: perMinute = 0 } = options
+  const warn = (row: DivergenceRow): void => log.warn({ lobbyId: String(row.lobbyId) }, describe(row))
   const reader = createReplay({
     ...options,
     onCured: (count, build) => log.info(`${build} has cured ${count} ${count === 1 ? 'divergence' : 'divergences'}`),
     onStored({ matches, verdicts, divergences }) {
       if (divergences.length > MAX_LINES_PER_BATCH) log.warn(`The replay found ${divergences.length} divergences`)
-      else for (const row of divergences) log.warn({ lobbyId: String(row.lobbyId) }, describe(row))
+      else for (const row of divergences) warn(row)
       if (matches.length > MAX_LINES_PER_BATCH) return
       matches.forEach(({ header: { id, phase, held, step } }, index) => {
         const isOver = (phase === 'RESOLVED' || phase === 'CANCELLED') && held === 0n
@@ -32,6 +43,10 @@ export function runReplay(options: ReplayRole, signal: AbortSignal): Promise<voi
       })
     },
   })
-  const alarm = listener.alarm(['log', 'observation'], signal)
-  return runLoop({ name: 'The replay', step: followLog({ db, lease, reader }), alarm, signal, log })
+  const follow: Task = (signal) => {
+    const alarm = listener.alarm(['log', 'observation'], signal)
+    return runLoop({ name: 'The replay', step: followLog({ db, lease, reader }), alarm, signal, log })
+  }
+  if (!rpc?.endpointCount || perMinute === 0 || !engines.some(({ transcript }) => transcript)) return follow(signal)
+  return runTogether(signal, [follow, (signal) => runPreviews({ ...options, rpc, perMinute, onFound: warn }, signal)])
 }

@@ -17,6 +17,7 @@ const rows = {
   ClaimQuote: [tables, 'ClaimQuoteRow'],
   Refund: [engine, 'Refund'],
   ReplayDivergence: ['../lists/listDivergences.js', 'ListedDivergence'],
+  RunEvent: ['../../engine/replay/seatRun.js', 'RunEvent'],
   Duty: ['../lists/listDuties.js', 'ListedDuty'],
   DutyAttempt: ['../lists/dutyAttempts.js', 'ListedAttempt'],
   StuckTotal: ['../../db/readStuck.js', 'StuckTotal'],
@@ -25,6 +26,7 @@ const rows = {
 /** The same for the other types whose resolvers are given something else than the type itself. */
 const sources = {
   Engine: [engine, 'GameEngine'],
+  Run: ['../resolvers/runResolvers.js', 'LobbySeat'],
   Offering: [engine, 'Offering'],
   SeatColour: [engine, 'SeatColour'],
   Media: ['../media/publishMedia.js', 'PublishedMedia'],

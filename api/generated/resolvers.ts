@@ -5,6 +5,7 @@ import type { Json } from '../../engine/index.js';
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
 import type { LobbySettlement } from '../resolvers/lobbyResolvers.js';
 import type { GameEngine as EngineSource, Offering as OfferingSource, SeatColour as SeatColourSource, LobbyHeader as LobbySource, Participant as ParticipantSource, Contribution as ContributionSource, Step as StepSource, Claim as ClaimSource, Refund as RefundSource } from '../../engine/index.js';
+import type { LobbySeat as RunSource } from '../resolvers/runResolvers.js';
 import type { PublishedMedia as MediaSource, PublishedImage as ImageSource, PublishedManual as ManualSource } from '../media/publishMedia.js';
 import type { KeeperStatus as KeeperSource, KeyStatus as KeeperKeySource } from '../../db/readKeeperStatus.js';
 import type { KeeperQueueRow as KeeperQueueSource } from '../../db/keeperTables.js';
@@ -13,6 +14,7 @@ import type { Listed as GameSource, Listed as TokenSource } from '../lists/listL
 import type { AnsweredRequest as RandomnessRequestSource } from '../lists/lobbyLists.js';
 import type { ClaimQuoteRow as ClaimQuoteSource } from '../../db/tables.js';
 import type { ListedDivergence as ReplayDivergenceSource } from '../lists/listDivergences.js';
+import type { RunEvent as RunEventSource } from '../../engine/replay/seatRun.js';
 import type { ListedDuty as DutySource } from '../lists/listDuties.js';
 import type { ListedAttempt as DutyAttemptSource } from '../lists/dutyAttempts.js';
 import type { StuckTotal as StuckTotalSource } from '../../db/readStuck.js';
@@ -175,6 +177,8 @@ export type DivergenceKind =
   | 'LEDGER'
   /** The phase that a step led to. */
   | 'PHASE'
+  /** A seat's run so far, by the contract's preview of its transcript. Its event is the commit of the packet that differs. */
+  | 'PREVIEW'
   /** The recipients that the game named. */
   | 'RECIPIENTS'
   /** The chain took a move that the engine refuses. */
@@ -393,6 +397,8 @@ export type Game = {
   engine?: Maybe<Engine>;
   /** Whether it follows the liveness standard. Null until it has been asked. */
   hasLiveness?: Maybe<Scalars['Boolean']['output']>;
+  /** Whether its matches are committed transcripts. Null until it has been asked. */
+  hasTranscripts?: Maybe<Scalars['Boolean']['output']>;
   /** The id from its `rules()`. Null if it has none, or has not been asked yet. */
   rulesId?: Maybe<Scalars['String']['output']>;
   /** The version from its `rules()`. Null if it has none, or has not been asked yet. */
@@ -632,6 +638,13 @@ export type Lobby = {
   refunds: RefundConnection;
   /** Whether its history agrees with the TypeScript copy of its rules. */
   replay: Replay;
+  /** What has happened in its runs, in order of round, seat and instruction. Empty without a transcript game's engine. */
+  runEvents: RunEventConnection;
+  /**
+   * In a transcript game, each seat that is taken, with its run. Empty in any other game.
+   * Null while its game has not been asked, or its state is not known.
+   */
+  runs?: Maybe<Array<Run>>;
   /** Who sits in each seat, from seat 0; null for an empty one. A game without seats has none. */
   seats?: Maybe<Array<Maybe<Scalars['Address']['output']>>>;
   /** The seats that may move now. Several mean simultaneous play. */
@@ -748,6 +761,20 @@ export type LobbyRandomnessRequestsArgs = {
 export type LobbyRefundsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
+export type LobbyRunEventsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  kind?: InputMaybe<Scalars['String']['input']>;
+  seat?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
@@ -1149,16 +1176,26 @@ export type ReplayDivergence = {
   engineValue?: Maybe<Scalars['JSON']['output']>;
   /** The event's name in the hub's ABI. */
   event: Scalars['String']['output'];
+  /** The first instruction of that packet that differs, from 0. Null if no one instruction is known to. */
+  instruction?: Maybe<Scalars['Int']['output']>;
   /** What they disagree about. */
   kind: DivergenceKind;
   /** The lobby. */
   lobbyId: Scalars['BigInt']['output'];
+  /** That instruction's opcode. */
+  opcode?: Maybe<Scalars['Int']['output']>;
+  /** That instruction's operand. */
+  operand?: Maybe<Scalars['Int']['output']>;
+  /** The first of its packets that differs, from 0. Null if that is not known yet, or if the runs begin differently. */
+  packet?: Maybe<Scalars['Int']['output']>;
   /** The event's place in Potkeeper's log, from 1. */
   position: Scalars['BigInt']['output'];
   /** When a later engine replayed its event without it, in Unix seconds by the database's clock. Null while it stands. */
   resolvedAt?: Maybe<Scalars['BigInt']['output']>;
   /** That engine, as `rules@version+build`. Null while it stands. */
   resolvedBy?: Maybe<Scalars['String']['output']>;
+  /** In a transcript game, the seat whose run or fold differs, from 0. */
+  seat?: Maybe<Scalars['Int']['output']>;
   /** The hub's number for the event, from 0. */
   seq: Scalars['BigInt']['output'];
   /** The lobby's `step` after the event. */
@@ -1212,6 +1249,77 @@ export type ReplayStatus =
   /** All that has happened in the lobby agrees with its engine. */
   | 'VERIFIED';
 
+/**
+ * One seat of a transcript game. The fields from `packetsRun` on are the replay's, which may be a moment behind or ahead of
+ * the others. They are null before the opening randomness, and without an engine.
+ */
+export type Run = {
+  __typename?: 'Run';
+  /** The run after those packets, decoded, with raw ids. */
+  current?: Maybe<Scalars['JSON']['output']>;
+  /** Why the run has ended, in the game's own word. Null while it has not. */
+  ending?: Maybe<Scalars['String']['output']>;
+  /** The chain's hash of its transcript so far. */
+  fold: Scalars['Bytes']['output'];
+  /** How many packets it has committed. */
+  packets: Scalars['Int']['output'];
+  /** How many of its packets the replay has run. None is run after the run has ended. */
+  packetsRun?: Maybe<Scalars['Int']['output']>;
+  /** Who sits there. */
+  player: Scalars['Address']['output'];
+  /** The same, packed as the contract would store it. */
+  result?: Maybe<Scalars['Bytes']['output']>;
+  /** What it would score if it were settled now: a whole number, which may not fit 32 bits. */
+  score?: Maybe<Scalars['Float']['output']>;
+  /** The seat, from 0. */
+  seat: Scalars['Int']['output'];
+  /** The packed result that the contract stored. Null until the seat is settled. */
+  settledResult?: Maybe<Scalars['Bytes']['output']>;
+  /** Where the seat stands on chain. */
+  status: SeatStatus;
+  /** Its transcript, as settling takes it: the opening randomness, then each packet and its randomness. */
+  words?: Maybe<Array<Scalars['Bytes']['output']>>;
+};
+
+/** Something that happened in a run, by the game's engine. */
+export type RunEvent = {
+  __typename?: 'RunEvent';
+  /** Its details: raw ids and numbers, and no names. */
+  fields?: Maybe<Scalars['JSON']['output']>;
+  /** The packet's instruction, from 0. Null for a malformed packet. */
+  instruction?: Maybe<Scalars['Int']['output']>;
+  /** What happened, in the game's own word. */
+  kind: Scalars['String']['output'];
+  /** The seat's packet, from 0. */
+  packet: Scalars['Int']['output'];
+  /** The place in Potkeeper's log of the randomness that served its packet. */
+  position: Scalars['BigInt']['output'];
+  /** The seat, from 0. */
+  seat: Scalars['Int']['output'];
+};
+
+/** A page of run events. */
+export type RunEventConnection = {
+  __typename?: 'RunEventConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<RunEventEdge>;
+  /** The page's items. */
+  nodes: Array<RunEvent>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of run events. */
+export type RunEventEdge = {
+  __typename?: 'RunEventEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: RunEvent;
+};
+
 /** The colour of a seat. */
 export type SeatColour = {
   __typename?: 'SeatColour';
@@ -1228,6 +1336,19 @@ export type SeatColour = {
 export type SeatColourNameArgs = {
   locale?: InputMaybe<Scalars['String']['input']>;
 };
+
+/** Where a seat of a transcript game stands. */
+export type SeatStatus =
+  /** It waits for this round's randomness. */
+  | 'COMMITTED'
+  /** It has played its last round or retired, and is not settled. */
+  | 'FINISHED'
+  /** It owes this round's packet, or the match has not begun. */
+  | 'RUNNING'
+  /** The contract has run its transcript, and stored the result. */
+  | 'SETTLED'
+  /** It was never settled, and scores zero. */
+  | 'VOID';
 
 /** How a resolved lobby's pot was divided. */
 export type Settlement = {
@@ -1590,6 +1711,7 @@ export type ResolversTypes = {
   DutyLane: DutyLane;
   DutyStatus: DutyStatus;
   Engine: ResolverTypeWrapper<EngineSource>;
+  Float: ResolverTypeWrapper<Scalars['Float']['output']>;
   Game: ResolverTypeWrapper<GameSource>;
   GameConnection: ResolverTypeWrapper<Connection<GameSource>>;
   GameEdge: ResolverTypeWrapper<Omit<GameEdge, 'node'> & { node: ResolversTypes['Game'] }>;
@@ -1634,7 +1756,12 @@ export type ResolversTypes = {
   ReplayDivergenceEdge: ResolverTypeWrapper<Omit<ReplayDivergenceEdge, 'node'> & { node: ResolversTypes['ReplayDivergence'] }>;
   ReplayDivergenceFilter: ReplayDivergenceFilter;
   ReplayStatus: ReplayStatus;
+  Run: ResolverTypeWrapper<RunSource>;
+  RunEvent: ResolverTypeWrapper<RunEventSource>;
+  RunEventConnection: ResolverTypeWrapper<Connection<RunEventSource>>;
+  RunEventEdge: ResolverTypeWrapper<Omit<RunEventEdge, 'node'> & { node: ResolversTypes['RunEvent'] }>;
   SeatColour: ResolverTypeWrapper<SeatColourSource>;
+  SeatStatus: SeatStatus;
   Settlement: ResolverTypeWrapper<LobbySettlement>;
   SettlementMode: SettlementMode;
   Status: ResolverTypeWrapper<Status>;
@@ -1684,6 +1811,7 @@ export type ResolversParentTypes = {
   DutyEdge: Omit<DutyEdge, 'node'> & { node: ResolversParentTypes['Duty'] };
   DutyFilter: DutyFilter;
   Engine: EngineSource;
+  Float: Scalars['Float']['output'];
   Game: GameSource;
   GameConnection: Connection<GameSource>;
   GameEdge: Omit<GameEdge, 'node'> & { node: ResolversParentTypes['Game'] };
@@ -1724,6 +1852,10 @@ export type ResolversParentTypes = {
   ReplayDivergenceConnection: Connection<ReplayDivergenceSource>;
   ReplayDivergenceEdge: Omit<ReplayDivergenceEdge, 'node'> & { node: ResolversParentTypes['ReplayDivergence'] };
   ReplayDivergenceFilter: ReplayDivergenceFilter;
+  Run: RunSource;
+  RunEvent: RunEventSource;
+  RunEventConnection: Connection<RunEventSource>;
+  RunEventEdge: Omit<RunEventEdge, 'node'> & { node: ResolversParentTypes['RunEvent'] };
   SeatColour: SeatColourSource;
   Settlement: LobbySettlement;
   Status: Status;
@@ -1902,6 +2034,7 @@ export type GameResolvers<ContextType = Context, ParentType extends ResolversPar
   allowed?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   engine?: Resolver<Maybe<ResolversTypes['Engine']>, ParentType, ContextType>;
   hasLiveness?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
+  hasTranscripts?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
   rulesId?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   rulesVersion?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
 };
@@ -2017,6 +2150,8 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   randomnessRequests?: Resolver<ResolversTypes['RandomnessRequestConnection'], ParentType, ContextType, RequireFields<LobbyRandomnessRequestsArgs, 'first'>>;
   refunds?: Resolver<ResolversTypes['RefundConnection'], ParentType, ContextType, RequireFields<LobbyRefundsArgs, 'first'>>;
   replay?: Resolver<ResolversTypes['Replay'], ParentType, ContextType>;
+  runEvents?: Resolver<ResolversTypes['RunEventConnection'], ParentType, ContextType, RequireFields<LobbyRunEventsArgs, 'first'>>;
+  runs?: Resolver<Maybe<Array<ResolversTypes['Run']>>, ParentType, ContextType>;
   seats?: Resolver<Maybe<Array<Maybe<ResolversTypes['Address']>>>, ParentType, ContextType>;
   seatsToAct?: Resolver<Maybe<Array<ResolversTypes['Int']>>, ParentType, ContextType>;
   settlement?: Resolver<Maybe<ResolversTypes['Settlement']>, ParentType, ContextType>;
@@ -2171,11 +2306,16 @@ export type ReplayDivergenceResolvers<ContextType = Context, ParentType extends 
   engineBuild?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   engineValue?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
   event?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  instruction?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   kind?: Resolver<ResolversTypes['DivergenceKind'], ParentType, ContextType>;
   lobbyId?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  opcode?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  operand?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  packet?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   position?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   resolvedAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   resolvedBy?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  seat?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   seq?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   step?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
@@ -2191,6 +2331,42 @@ export type ReplayDivergenceConnectionResolvers<ContextType = Context, ParentTyp
 export type ReplayDivergenceEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ReplayDivergenceEdge'] = ResolversParentTypes['ReplayDivergenceEdge']> = {
   cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   node?: Resolver<ResolversTypes['ReplayDivergence'], ParentType, ContextType>;
+};
+
+export type RunResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Run'] = ResolversParentTypes['Run']> = {
+  current?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
+  ending?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  fold?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  packets?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  packetsRun?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  player?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  result?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
+  score?: Resolver<Maybe<ResolversTypes['Float']>, ParentType, ContextType>;
+  seat?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  settledResult?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['SeatStatus'], ParentType, ContextType>;
+  words?: Resolver<Maybe<Array<ResolversTypes['Bytes']>>, ParentType, ContextType>;
+};
+
+export type RunEventResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RunEvent'] = ResolversParentTypes['RunEvent']> = {
+  fields?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
+  instruction?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  packet?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  position?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  seat?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type RunEventConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RunEventConnection'] = ResolversParentTypes['RunEventConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['RunEventEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['RunEvent']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type RunEventEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RunEventEdge'] = ResolversParentTypes['RunEventEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['RunEvent'], ParentType, ContextType>;
 };
 
 export type SeatColourResolvers<ContextType = Context, ParentType extends ResolversParentTypes['SeatColour'] = ResolversParentTypes['SeatColour']> = {
@@ -2369,6 +2545,10 @@ export type Resolvers<ContextType = Context> = {
   ReplayDivergence?: ReplayDivergenceResolvers<ContextType>;
   ReplayDivergenceConnection?: ReplayDivergenceConnectionResolvers<ContextType>;
   ReplayDivergenceEdge?: ReplayDivergenceEdgeResolvers<ContextType>;
+  Run?: RunResolvers<ContextType>;
+  RunEvent?: RunEventResolvers<ContextType>;
+  RunEventConnection?: RunEventConnectionResolvers<ContextType>;
+  RunEventEdge?: RunEventEdgeResolvers<ContextType>;
   SeatColour?: SeatColourResolvers<ContextType>;
   Settlement?: SettlementResolvers<ContextType>;
   Status?: StatusResolvers<ContextType>;

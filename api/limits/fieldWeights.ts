@@ -1,3 +1,5 @@
+import { maxSeats } from '../../engine/index.js'
+
 /** How many nodes a field counts for, by `Type.field`, where no `first` tells its cost. */
 export type FieldWeights = ReadonlyMap<string, number>
 
@@ -7,6 +9,8 @@ const engineFields = 'decodedConfig offering entryStake decodedState seats seats
 export function fieldWeights(engineCount: number): FieldWeights {
   return new Map([
     ...engineFields.split(' ').map((field) => [`Lobby.${field}`, ENGINE_CALL] as const),
+    ['Lobby.runs', maxSeats],
+    ['Run.words', ENGINE_CALL],
     ['Query.catalogue', engineCount],
     ['Engine.offerings', 10],
     ['Manual.chapters', 1_000],

@@ -24,4 +24,6 @@ export const limits = {
   legalMoves: 5_000,
   /** The contributions loaded for a request's engines. */
   ledgerEntries: 200_000,
+  /** The steps loaded for a request's transcripts. */
+  transcriptSteps: 200_000,
 }

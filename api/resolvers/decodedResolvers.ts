@@ -45,6 +45,7 @@ async function ofMatch<Answer>(
   context: Context,
   shape: z.ZodType<Answer>,
   ask: (engine: GameEngine, match: Match) => unknown,
+  { withTranscripts = false } = {},
 ): Promise<Answer | null> {
   const [engine, gameState, chain] = await Promise.all([
     engineOf(lobby.game, context),
@@ -52,6 +53,7 @@ async function ofMatch<Answer>(
     context.syncStatus(),
   ])
   if (!engine || !gameState || !chain) return null
+  const transcripts = withTranscripts && engine.transcript ? await context.transcripts(lobby) : undefined
   // Another statement read the head, which may therefore be older than the lobby.
   const [blockNumber, timestamp] = [max(chain.headBlock, lobby.blockNumber), max(chain.headTimestamp, lobby.changedAt)]
   const scope = {
@@ -65,7 +67,8 @@ async function ofMatch<Answer>(
     engine,
     lobby,
     shape,
-    ask: (ledger) => ask(engine, decodeContext(engine, { ...scope, ledger })),
+    ask: (ledger) =>
+      ask(engine, { ...decodeContext(engine, { ...scope, ledger }), ...(transcripts && { transcripts }) }),
   })
 }
 
@@ -74,6 +77,8 @@ function hasSeat(engine: GameEngine, match: Match, seat: number | null): boolean
   if (seat !== null && seat < 0) throw refusal('BAD_USER_INPUT', `\`seat\` is ${seat}. Seats count from 0.`)
   return seat === null || seat < engine.seats(match).length
 }
+
+const inPlay = { withTranscripts: true }
 
 /** The fields of a lobby that its engine answers. */
 export const decodedResolvers: LobbyResolvers = {
@@ -88,14 +93,22 @@ export const decodedResolvers: LobbyResolvers = {
   decodedState: (lobby, _args, context) => ofMatch(lobby, context, json, (_engine, { state }) => state),
   seats: (lobby, _args, context) => ofMatch(lobby, context, shapes.seats, (engine, match) => engine.seats(match)),
   seatsToAct: (lobby, _args, context) =>
-    ofMatch(lobby, context, shapes.seatsToAct, (engine, match) => engine.seatsToAct(match)),
+    ofMatch(lobby, context, shapes.seatsToAct, (engine, match) => engine.seatsToAct(match), inPlay),
   view: (lobby, { seat = null }, context) =>
-    ofMatch(lobby, context, json, (engine, match) =>
-      hasSeat(engine, match, seat) ? engine.view(match, { seat }) : null,
+    ofMatch(
+      lobby,
+      context,
+      json,
+      (engine, match) => (hasSeat(engine, match, seat) ? engine.view(match, { seat }) : null),
+      inPlay,
     ),
   legalMoves: (lobby, { seat = null }, context) =>
-    ofMatch(lobby, context, shapes.legalMoves, (engine, match) =>
-      hasSeat(engine, match, seat) ? listLegalMoves(engine, match, seat) : [],
+    ofMatch(
+      lobby,
+      context,
+      shapes.legalMoves,
+      (engine, match) => (hasSeat(engine, match, seat) ? listLegalMoves(engine, match, seat) : []),
+      inPlay,
     ),
   outcome: (lobby, _args, context) => ofMatch(lobby, context, shapes.outcome, (engine, match) => engine.outcome(match)),
 }

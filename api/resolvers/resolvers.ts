@@ -8,6 +8,7 @@ import { decodedResolvers } from './decodedResolvers.js'
 import { keeperResolvers } from './keeperResolvers.js'
 import { lobbyResolvers } from './lobbyResolvers.js'
 import { queryResolvers } from './queryResolvers.js'
+import { lobbyRunResolvers, runResolvers } from './runResolvers.js'
 
 /** A field that is not here is the column of the same name. */
 export const resolvers: Resolvers = {
@@ -15,13 +16,15 @@ export const resolvers: Resolvers = {
   Query: queryResolvers,
   ...catalogueResolvers,
   ...keeperResolvers,
-  Lobby: { ...lobbyResolvers, ...decodedResolvers },
+  Lobby: { ...lobbyResolvers, ...decodedResolvers, ...lobbyRunResolvers },
+  Run: runResolvers,
   ReplayDivergence: { resolvedAt: ({ resolvedAt }) => resolvedAt && unixSeconds(resolvedAt) },
   Game: {
     allowed: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).allowed,
     rulesId: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).rulesId,
     rulesVersion: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).rulesVersion,
     hasLiveness: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).hasLiveness,
+    hasTranscripts: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).hasTranscripts,
     engine: async ({ address }, _args, context) => (await engineOf(address, context)) ?? null,
   },
   Token: {
@@ -40,6 +43,7 @@ export const resolvers: Resolvers = {
   ClaimQuoteConnection: connectionResolvers,
   RefundConnection: connectionResolvers,
   ReplayDivergenceConnection: connectionResolvers,
+  RunEventConnection: connectionResolvers,
   DutyConnection: connectionResolvers,
   DutyAttemptConnection: connectionResolvers,
   StuckTotalConnection: connectionResolvers,

@@ -2,7 +2,7 @@ import { pipeline } from 'node:stream/promises'
 import type { Db } from '../../db/connect.js'
 import { printable } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
-import { describeDiff } from '../../replay/report/describeDiff.js'
+import { describeDivergence } from '../../replay/report/describeDiff.js'
 import type { DivergenceFilter } from '../../replay/report/divergenceFilter.js'
 import { groupDivergences } from '../../replay/report/groupDivergences.js'
 import type { GroupKey } from '../../replay/report/groupKeys.js'
@@ -24,6 +24,8 @@ const listColumns = [
   ...['resolvedAt', 'resolvedBy', 'blockNumber', 'transactionHash'],
 ]
 
+const placeColumns = ['seat', 'packet', 'instruction', 'opcode', 'operand']
+
 const groupColumns = (keys: readonly GroupKey[]): string[] => [
   ...keys.flatMap((key) => (key === 'game' ? [key, 'rulesId'] : key)),
   ...['divergences', 'open', 'lobbies', 'firstLobby', 'firstBlock', 'lastBlock'],
@@ -43,8 +45,14 @@ const asTableRow = (row: ListedDivergence): object => ({
   engine: row.engineBuild,
   kind: row.kind,
   status: row.resolvedAt ? `resolved by ${row.resolvedBy}` : 'open',
-  difference: describeDiff(row.diff),
+  difference: describeDivergence(row),
 })
+
+/** The export of a hub with no transcript game keeps the columns that its readers know. */
+async function columnsOfList(db: Db): Promise<string[]> {
+  const games = await db.selectFrom('games').selectAll().execute()
+  return games.some(({ hasTranscripts }) => hasTranscripts) ? [...listColumns, ...placeColumns] : listColumns
+}
 
 /** A misspelt game would otherwise read as one with no divergences. */
 async function checkGame(db: Db, game: string): Promise<void> {
@@ -77,7 +85,7 @@ export async function divergences(context: Context, flags: DivergenceFlags): Pro
 
   const options = { end: false, signal: context.signal }
   const written = csv
-    ? pipeline(rows, toCsv(groupBy ? groupColumns(groupBy) : listColumns), process.stdout, options)
+    ? pipeline(rows, toCsv(groupBy ? groupColumns(groupBy) : await columnsOfList(db)), process.stdout, options)
     : pipeline(json ? toJsonLine(groupBy ? 'groups' : 'divergences', rows) : toTable(rows), process.stdout, options)
   // A reader such as `head` has had all that it wants.
   await written.catch((error) => (error.code === 'EPIPE' ? undefined : Promise.reject(error)))

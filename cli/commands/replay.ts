@@ -22,13 +22,13 @@ export async function replay(context: Context, target: string | undefined, flags
   if (game) return tryEngine(context, { game, candidate, json })
 
   const id = lobbyId.safeParse(target).data
-  const { match, engine } =
+  const { match, engine, previewed } =
     id === undefined
-      ? await readGoldenFile(tidy(target ?? ''), candidate)
+      ? { ...(await readGoldenFile(tidy(target ?? ''), candidate)), previewed: [] }
       : await readLobbyMatch(context, id, candidate)
   if (flags.export !== undefined) writeGoldenFile(tidy(flags.export), match)
 
-  const report = reportMatch(match, engine)
+  const report = reportMatch(match, engine, previewed)
   if (json) printJson({ ...report, exported: flags.export })
   else printMatch(report, flags.export)
   const [first] = report.divergences

@@ -4,6 +4,7 @@ import type { LobbyHeader } from '../ledger/rows.js'
 import type { LobbyEvent, LogEntry } from '../log/hubEvents.js'
 import { bindRules } from '../replay/bindRules.js'
 import { type Match, replayEvent } from '../replay/replayEvent.js'
+import type { RunEvent } from '../replay/seatRun.js'
 import type { GoldenMatch } from './goldenMatch.js'
 
 /** One event, the lobby on either side of it, and what the replay found there. */
@@ -12,6 +13,8 @@ export type ReplayedEvent = {
   before: LobbyHeader | undefined
   after: LobbyHeader
   divergences: Divergence[]
+  /** In a transcript game, what the event made happen in the runs. */
+  runEvents?: RunEvent[]
 }
 
 /** Replays a match event by event. With no engine, only the hub's own arithmetic is checked. */
@@ -20,8 +23,8 @@ export function* walkMatch(golden: GoldenMatch, engine: GameEngine | undefined):
   const stage = { chainId: golden.chainId, hub: golden.hub, gaps: golden.gaps, rulesOf: () => rules }
   let previous: Match | undefined
   for (const entry of golden.entries) {
-    const { match, divergences } = replayEvent(stage, previous, entry)
-    yield { entry, before: previous?.header, after: match.header, divergences }
+    const { match, ...found } = replayEvent(stage, previous, entry)
+    yield { entry, before: previous?.header, after: match.header, ...found }
     previous = match
   }
 }

@@ -8,7 +8,9 @@ import type { LobbyEvent, LogEntry } from '../log/hubEvents.js'
 import type { Rules } from './bindRules.js'
 import { checkHook } from './checkHook.js'
 import { checkLedger } from './checkLedger.js'
+import { followRuns, mergeDifferences, type PlacedDifference } from './followRuns.js'
 import { isLost } from './isLost.js'
+import type { RunEvent, SeatRun } from './seatRun.js'
 
 /** All that the replay knows of a lobby. It comes from the log alone, and never from the read models. */
 export type Match = {
@@ -16,6 +18,8 @@ export type Match = {
   ledger: WritableLedger
   recipients: readonly Address[]
   hasDiverged: boolean
+  /** In a transcript game, by seat, from the opening randomness. Only `replayEvent` keeps them. */
+  runs?: SeatRun[]
 }
 
 export type Stage = {
@@ -53,16 +57,22 @@ export function replayEvent(
   { chainId, hub, rulesOf, gaps = NO_GAPS }: Stage,
   previous: Match | undefined,
   entry: LogEntry<LobbyEvent>,
-): { match: Match; divergences: Divergence[] } {
+): { match: Match; divergences: Divergence[]; runEvents?: RunEvent[] } {
   const { event, position, blockNumber, transactionHash } = entry
   const before = previous ?? foldMatch(undefined, entry)
   const rules = rulesOf(before.header.game)
   const scope = { lobby: before.header, ledger: before.ledger, chainId, hub, blockNumber, timestamp: event.timestamp }
   const checked = rules && !isLost(before, gaps) ? checkHook(rules, gaps, scope, event) : undefined
-  const differences = checkLedger(before, event, gaps).concat(checked?.differences ?? [])
+  const differences: PlacedDifference[] = checkLedger(before, event, gaps).concat(checked?.differences ?? [])
 
   // The engine's own output stands in for what the hub does not log.
   const match = foldMatch(previous, checked?.own ? { ...entry, event: { ...event, ...checked.own } } : entry)
+  if (previous?.runs) match.runs = previous.runs
+  const isLogged = !gaps.includes('gameState')
+  const followed =
+    rules?.engine.transcript &&
+    followRuns({ chainId, hub, engine: rules.engine, rules: rules.engine.transcript, match, isLogged }, entry)
+  if (followed) mergeDifferences(differences, followed.differences)
   match.hasDiverged ||= differences.length > 0
   const divergences = differences.map((found) => ({
     ...found,
@@ -75,5 +85,5 @@ export function replayEvent(
     blockNumber,
     transactionHash,
   }))
-  return { match, divergences }
+  return followed ? { match, divergences, runEvents: followed.events } : { match, divergences }
 }

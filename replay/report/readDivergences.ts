@@ -13,6 +13,12 @@ export type ListedDivergence = Divergence & {
 
 const ROWS_PER_PAGE = 500
 
+/** Only a transcript's divergence has a place. A database that is not migrated yet lacks the columns, hence `found.*`. */
+function withoutEmptyPlace(row: ListedDivergence): ListedDivergence {
+  const { seat, packet: _packet, instruction: _instruction, opcode: _opcode, operand: _operand, ...rest } = row
+  return typeof seat === 'number' ? row : rest
+}
+
 /** Up to `limit` divergences, newest first. It reads a page at a time, and holds no transaction open between pages. */
 export async function* readDivergences(
   db: Db,
@@ -24,10 +30,10 @@ export async function* readDivergences(
     const older = last ? sql`(found.position, kind) < (${last.position}, ${last.kind})` : sql`true`
     const { rows } = await sql<ListedDivergence>`
       select found.lobby_id, found.step, kind, event, game, rules_id, diff, engine_value, chain_value, engine_build,
-        resolved_at, resolved_by, found.block_number, transaction_hash, found.position, seq
+        resolved_at, resolved_by, found.block_number, transaction_hash, found.position, seq, found.*
       from ${withGames} where ${passes(filter)} and ${older}
       order by found.position desc, kind desc limit ${Math.min(left, ROWS_PER_PAGE)}`.execute(db)
-    yield* rows
+    yield* rows.map(withoutEmptyPlace)
     if (rows.length < ROWS_PER_PAGE) return
     last = rows.at(-1)
   }

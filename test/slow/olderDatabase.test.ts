@@ -3,7 +3,10 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { sql } from 'kysely'
 import { expect, it, onTestFinished } from 'vitest'
+import { lobbiesIn } from '../../db/lobbySelection.js'
 import { migrate, readMigrations } from '../../db/migrate.js'
+import { readDivergences } from '../../replay/report/readDivergences.js'
+import { readPreviewed } from '../../replay/runs/recheckPreviews.js'
 import { createTestDatabase } from '../support/database.js'
 
 const address = `0x${'ab'.repeat(20)}`
@@ -46,4 +49,20 @@ it('brings a database of migrations 0001 and 0002 up to date, with every row tha
     ['MOVE', 'PAYMENT', 'MOVE'].map((lane, index) => ({ lane, openedAt: duties[index].updatedAt })),
   )
   expect(new Set(duties.map(({ number }) => number)).size).toBe(3)
+})
+
+it('keeps the divergences of a database of migrations 0001 to 0004, and lists them alike before and after', async () => {
+  const [{ db, stop }, folder] = [await createTestDatabase({ migrated: false }), mkdtempSync(join(tmpdir(), 'old-'))]
+  onTestFinished(() => stop().finally(() => rmSync(folder, { recursive: true })))
+  for (const { name } of readMigrations().slice(0, 4)) cpSync(join('migrations', name), join(folder, name))
+  await migrate(db, folder)
+  await sql`insert into replay_divergences values (3, 7, 2, 100, 1, 'SETTLEMENT', 'LobbyResolved', null, '1', '2', '[]', ${hash})`.execute(
+    db,
+  )
+  const list = async () => (await readDivergences(db, {}, 1).next()).value
+  const before = await list()
+  expect(before).toMatchObject({ lobbyId: 7n, kind: 'SETTLEMENT' })
+  expect(await readPreviewed(db, lobbiesIn([7n]))).toEqual([])
+  expect(await migrate(db)).toContain('0006_runs.sql')
+  expect(await list()).toStrictEqual(before)
 })

@@ -33,7 +33,9 @@ const divergence: Watch = {
     select concat_ws('/', lobby_id, step, kind) as subject, jsonb_build_object(
       'lobbyId', lobby_id::text, 'step', step, 'kind', kind, 'field', diff -> 0 ->> 'path',
       'blockNumber', block_number::text, 'transactionHash', transaction_hash
-    ) as details
+    ) || jsonb_strip_nulls(jsonb_build_object(
+      'seat', seat, 'packet', packet, 'instruction', instruction, 'opcode', opcode, 'operand', operand
+    )) as details
     from replay_divergences where resolved_at is null order by position, kind`,
   titles: ['The replay found a divergence', 'divergences were found by the replay'],
   describe: ({ lobbyId, step, kind, field }) =>

@@ -1,7 +1,7 @@
 import type { Hex } from 'viem'
-import type { Json } from '../../../engine/index.js'
+import { decodePacket, type Json, type TranscriptMove } from '../../../engine/index.js'
 import { difference } from '../../../engine/replay/difference.js'
-import { describeChange, showValue } from '../../../replay/report/describeDiff.js'
+import { describeChange, describePlace, showValue } from '../../../replay/report/describeDiff.js'
 import type { MatchReport, ReportedStep } from './reportMatch.js'
 
 const MAX_CHANGES = 6
@@ -10,7 +10,14 @@ const INDENT = ' '.repeat(6)
 const short = (hex: Hex): string => (hex.length > 14 ? `${hex.slice(0, 6)}…${hex.slice(-4)}` : hex)
 const shortened = (text: string): string => text.replace(/"(0x[0-9a-f]{40,})"/g, (_, hex) => short(hex))
 
-function sentenceFor({ event, action, move }: ReportedStep, config: Json): string {
+function transcriptSentence(move: TranscriptMove): string {
+  if (move.kind === 'RETIRE') return `retires seat ${move.seat}`
+  if (move.kind === 'SETTLE') return `settles seat ${move.seat} with ${move.words.length} words`
+  const instructions = decodePacket(move.packet)?.map(({ opcode, operand }) => `${opcode}:${operand}`)
+  return `commits for seat ${move.seat}: ${instructions?.join(' ') ?? `the malformed ${move.packet}`}`
+}
+
+function sentenceFor({ event, action, move, runEvents }: ReportedStep, config: Json): string {
   switch (event.name) {
     case 'LobbyOpened':
       return `${short(event.opener)} opens the lobby with ${showValue(config ?? event.config)}`
@@ -18,6 +25,7 @@ function sentenceFor({ event, action, move }: ReportedStep, config: Json): strin
       return `${short(event.participant)} stakes ${event.amount}`
     case 'ActionCommitted':
       if (action === 'START') return `${short(event.actor)} starts the match`
+      if (runEvents && move) return `${short(event.actor)} ${transcriptSentence(move as TranscriptMove)}`
       return `${short(event.actor)} ${action === 'MOVE' ? `plays ${showValue(move ?? event.actionData)}` : `calls ${action}`}`
     case 'RandomnessRequested':
       return 'The game asks for randomness'
@@ -69,8 +77,11 @@ export function printMatch(report: MatchReport, exported: string | undefined): v
     lines.push(`${number.padStart(4)}  ${sentenceFor(current, config)}`)
     const changes = changesBetween(previous?.state ?? null, current.state)
     if (changes) lines.push(`${INDENT}  ${changes}`)
-    for (const { kind, diff, blockNumber, transactionHash } of current.divergences) {
+    for (const event of current.runEvents ?? [])
+      lines.push(`${INDENT}  ${describePlace(event)}: ${event.kind} ${showValue(event.fields)}`)
+    for (const { kind, diff, blockNumber, transactionHash, ...place } of current.divergences) {
       lines.push(`   !  ${kind} divergence in block ${blockNumber}, transaction ${transactionHash}`)
+      if (describePlace(place)) lines.push(`   !    at ${describePlace(place)}`)
       lines.push(...diff.map((change) => `   !    ${describeChange(change)}`))
     }
   })

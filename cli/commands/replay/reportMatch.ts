@@ -1,6 +1,7 @@
 import type { Address, Hex } from 'viem'
 import { type ReplayedEvent, walkMatch } from '../../../engine/golden/walkMatch.js'
 import {
+  bindRules,
   type Codec,
   type Divergence,
   decodeLivenessAction,
@@ -12,6 +13,8 @@ import {
   type LobbyPhase,
 } from '../../../engine/index.js'
 import { toJson } from '../../../engine/replay/difference.js'
+import type { RunEvent } from '../../../engine/replay/seatRun.js'
+import { type RecordedDivergence, recheckPreviews } from '../../../replay/runs/recheckPreviews.js'
 
 /** An event with the lobby after it. What the engine cannot decode is `null`, and its bytes are in `event`. */
 export type ReportedStep = {
@@ -25,6 +28,8 @@ export type ReportedStep = {
   phase: LobbyPhase
   state: Json
   divergences: Divergence[]
+  /** Only in a transcript game. */
+  runEvents?: RunEvent[]
 }
 
 export type MatchReport = Pick<GoldenMatch, 'chainId' | 'hub' | 'rules' | 'gaps'> & {
@@ -53,20 +58,53 @@ function actionOf({ entry: { event }, before }: ReplayedEvent, engine: GameEngin
 }
 
 function reportStep(replayed: ReplayedEvent, engine: GameEngine | undefined): ReportedStep {
-  const { entry, after, divergences } = replayed
+  const { entry, after, divergences, runEvents } = replayed
   const { event, blockNumber, transactionHash } = entry
   const action = actionOf(replayed, engine)
   const move = action === 'MOVE' && 'actionData' in event ? decoded(engine?.codecs.move, event.actionData) : null
   const state = decoded(engine?.codecs.state, after.gameState)
-  return { step: after.step, blockNumber, transactionHash, event, action, move, phase: after.phase, state, divergences }
+  return {
+    step: after.step,
+    blockNumber,
+    transactionHash,
+    event,
+    action,
+    move,
+    phase: after.phase,
+    state,
+    divergences,
+    ...(runEvents && { runEvents }),
+  }
+}
+
+/** Adds to the steps what the server's previews found, unless this engine agrees with the contract there. */
+function addPreviewed(
+  match: GoldenMatch,
+  engine: GameEngine | undefined,
+  steps: ReportedStep[],
+  previewed: readonly RecordedDivergence[],
+): void {
+  const rules = engine && bindRules(engine)
+  const found = steps.flatMap((step) => step.divergences)
+  const { repeated, fates } = recheckPreviews({ ...match, rulesOf: () => rules }, match.entries, previewed, found)
+  const standing = previewed.filter(
+    (row) => row.kind === 'PREVIEW' && !row.resolvedAt && fates.get(row.position) === 'unjudged',
+  )
+  for (const divergence of [...repeated, ...standing])
+    steps[match.entries.findIndex(({ position }) => position === divergence.position)]?.divergences.push(divergence)
 }
 
 /** Replays a match, and decodes all that its engine can. */
-export function reportMatch(match: GoldenMatch, engine: GameEngine | undefined): MatchReport {
+export function reportMatch(
+  match: GoldenMatch,
+  engine: GameEngine | undefined,
+  previewed: readonly RecordedDivergence[] = [],
+): MatchReport {
   const { entries, ...where } = match
   const opening = entries[0]?.event
   if (opening?.name !== 'LobbyOpened') throw new TypeError('A match starts with its LobbyOpened.')
   const steps = Array.from(walkMatch(match, engine), (replayed) => reportStep(replayed, engine))
+  addPreviewed(match, engine, steps, previewed)
   const divergences = steps.flatMap((step) => step.divergences)
   return {
     lobbyId: opening.lobbyId,

@@ -4,7 +4,7 @@ import { showProgress } from '../../../db/showProgress.js'
 import { bindRules, type GameEngine } from '../../../engine/index.js'
 import { SetupError } from '../../../engine/setupError.js'
 import { type GameReport, replayGame } from '../../../replay/replayGame.js'
-import { describeDiff } from '../../../replay/report/describeDiff.js'
+import { describeDivergence } from '../../../replay/report/describeDiff.js'
 import { printJson } from '../../printReport.js'
 import type { Context } from '../../runCommand.js'
 import { openHistory } from '../openHistory.js'
@@ -16,8 +16,8 @@ function print(game: Address, build: string, report: GameReport): void {
   const { matches, steps, throughBlock, divergedMatches, divergences } = report
   const played = `${matches} ${matches === 1 ? 'match' : 'matches'} (${steps} steps)`
   console.log(`${build} replayed ${played} of game ${game}, to block ${throughBlock}.`)
-  for (const { lobbyId, step, kind, diff } of divergences) {
-    console.log(`Lobby ${lobbyId}, step ${step} (${kind}): ${describeDiff(diff)}`)
+  for (const found of divergences) {
+    console.log(`Lobby ${found.lobbyId}, step ${found.step} (${found.kind}): ${describeDivergence(found)}`)
   }
   if (divergedMatches > divergences.length) console.log(`And ${divergedMatches - divergences.length} more.`)
   if (divergedMatches === 0) console.log('No divergence.')
