@@ -42,7 +42,7 @@ export function seatHistory(
     const [step, before] = [stepOf(event), transcripts[seat]?.words]
     if (step) transcripts = appendStep(transcripts, step)
     const isCommit = step?.kind === 'ACTION' && transcripts[seat]?.words !== before
-    if (!isCommit && !(event.name === 'Contributed' && event.participantIndex === seat)) continue
+    if (!isCommit && !(event.name === 'Contributed' && event.participantIndex === BigInt(seat))) continue
     const { seq, name } = event
     anchors.push({ position, lobbyId, seq, blockNumber, step: step?.step ?? 0, event: name, transactionHash })
   }
