@@ -1,6 +1,6 @@
 export * from './createTranscriptEngine.js'
 export * from './groups.js'
-export * from './hashes.js'
+export { actionEntropy, foldTranscript, foldWord, type SeatOfLobby, transcriptRoot } from './hashes.js'
 export * from './packet.js'
 export * from './preview.js'
 export * from './readTranscripts.js'

@@ -1,4 +1,5 @@
 import type { Hex } from 'viem'
+import { readWord } from './wordBytes.js'
 
 /** Sixteen bits: an opcode from 1 to 15, and an operand below 4,096. */
 export type Instruction = { opcode: number; operand: number }
@@ -26,13 +27,18 @@ export function encodePacket(instructions: readonly Instruction[]): Hex {
   return `0x000${(length - 1).toString(16)}${slots.reverse().join('').padStart(60, '0')}`
 }
 
+const bytes = new Uint8Array(32)
+
 /** A packet's instructions, or `undefined` if it is malformed whatever its game. */
 export function decodePacket(packet: Hex): Instruction[] | undefined {
-  if (!/^0x000[0-9a-e][0-9a-f]{60}$/i.test(packet)) return undefined
-  const count = Number.parseInt(packet.charAt(5), 16) + 1
+  if (!readWord(packet, bytes, 0)) return undefined
+  const slotAt = (slot: number): number => ((bytes[30 - 2 * slot] ?? 0) << 8) | (bytes[31 - 2 * slot] ?? 0)
+  // The version and the reserved bits lie above the count, so either makes it too large.
+  const count = slotAt(instructionsPerPacket) + 1
+  if (count > instructionsPerPacket) return undefined
   const instructions: Instruction[] = []
   for (let slot = 0; slot < instructionsPerPacket; slot++) {
-    const bits = Number.parseInt(packet.slice(62 - 4 * slot, 66 - 4 * slot), 16)
+    const bits = slotAt(slot)
     if (slot < count ? (bits & 15) === 0 : bits !== 0) return undefined
     if (slot < count) instructions.push({ opcode: bits & 15, operand: bits >> 4 })
   }

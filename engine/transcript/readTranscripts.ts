@@ -51,6 +51,8 @@ export function stepOf(event: HubEvent): TranscriptStep | undefined {
  * const { words } = transcriptsFromEvents(logs.map(decodeHubEvent), config.seats)[seat]
  */
 export function transcriptsFromEvents(events: readonly HubEvent[], seats: number): readonly Transcript[] {
+  const lobbyIds = new Set(events.flatMap((event) => ('step' in event ? event.lobbyId : [])))
+  if (lobbyIds.size > 1) throw new RangeError(`These are steps of ${lobbyIds.size} lobbies. Give those of one.`)
   return readTranscripts(
     events.flatMap((event) => stepOf(event) ?? []),
     seats,

@@ -1,6 +1,6 @@
 import type { Hex } from 'viem'
 import { groupInstructions } from './groups.js'
-import { actionEntropy, foldWord } from './hashes.js'
+import { startFold } from './hashes.js'
 import { decodePacket } from './packet.js'
 import type { Emit, PacketScope, RunRules } from './runRules.js'
 
@@ -18,10 +18,11 @@ export type RunWatcher<Run> = {
 export function runPacket<Config, Run>(
   rules: RunRules<Config, Run>,
   run: Run,
-  { packet, index, ...scope }: PacketScope<Config> & { packet: Hex; index: number },
+  scope: PacketScope<Config> & { packet: Hex; index: number },
   reached?: RunWatcher<Run>['reached'],
 ): void {
   if (rules.endOf(run) !== null) return
+  const { packet, index } = scope
   const instructions = decodePacket(packet)
   if (!instructions?.every((instruction) => rules.isInstruction(instruction))) {
     rules.endMalformed(run, scope.emit)
@@ -31,7 +32,7 @@ export function runPacket<Config, Run>(
   let done = 0
   for (const group of groupInstructions(instructions, rules.grammar)) {
     const step = rules.openGroup(run, group, scope)
-    for (const [place, instruction] of group.entries()) {
+    for (let place = 0, instruction = group[0]; instruction; instruction = group[++place]) {
       step(instruction, place)
       reached?.(run, { packet: index, instruction: done })
       if (rules.endOf(run) !== null) return
@@ -53,19 +54,20 @@ export function runTranscript<Config, Run>(
 ): { run: Run; fold: Hex } {
   const [opening] = words
   if (!opening) throw new RangeError('A transcript opens with the first randomness, and this one is empty.')
-  let fold = foldWord(root, opening)
-  const run = rules.begin(config, actionEntropy(fold))
+  const fold = startFold(root)
+  fold.add(opening)
+  const run = rules.begin(config, fold.entropy())
   reached?.(run, { packet: null, instruction: null })
 
   for (let at = 1; at < words.length; at += 2) {
     const [packet, randomness] = [words[at] as Hex, words[at + 1]]
-    fold = foldWord(fold, packet)
+    fold.add(packet)
     if (!randomness) break
-    fold = foldWord(fold, randomness)
+    fold.add(randomness)
     if (rules.endOf(run) !== null) continue
-    runPacket(rules, run, { config, entropy: actionEntropy(fold), emit, packet, index: (at - 1) / 2 }, reached)
+    runPacket(rules, run, { config, entropy: fold.entropy(), emit, packet, index: (at - 1) / 2 }, reached)
   }
-  return { run, fold }
+  return { run, fold: fold.value() }
 }
 
 /** What the contract's `preview` should return as its trail, with each entry's place. */
@@ -74,6 +76,8 @@ export function traceTranscript<Config, Run>(
   transcript: { config: Config; root: Hex; words: readonly Hex[] },
 ): (Place & { result: Hex })[] {
   const trail: (Place & { result: Hex })[] = []
-  runTranscript(rules, transcript, { reached: (run, place) => void trail.push({ ...place, result: rules.pack(run) }) })
+  runTranscript(rules, transcript, {
+    reached: (run, { packet, instruction }) => void trail.push({ packet, instruction, result: rules.pack(run) }),
+  })
   return trail
 }

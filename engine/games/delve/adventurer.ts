@@ -1,5 +1,6 @@
 import type { Hex } from 'viem'
 import type { Codec } from '../../game/gameEngine.js'
+import { writeWord } from '../../transcript/wordBytes.js'
 
 export const delveStats = ['strength', 'dexterity', 'vitality', 'wisdom', 'charisma'] as const
 export type DelveStat = (typeof delveStats)[number]
@@ -35,20 +36,23 @@ export const owns = ({ equipment, bag }: Adventurer, item: number): boolean =>
 const WORD_BITS = 198n
 
 function encode(hero: Adventurer): Hex {
-  let [digits, pending, pendingBits] = ['', 0, 0]
+  const bytes = new Uint8Array(32)
+  let used = 0
   function put(value: number, bits: number): void {
     if (value >>> bits !== 0) throw new RangeError(`${value} does not fit an adventurer's field of ${bits} bits.`)
-    pending |= value << pendingBits
-    for (pendingBits += bits; pendingBits >= 4; pendingBits -= 4) {
-      digits = '0123456789abcdef'.charAt(pending & 15) + digits
-      pending >>>= 4
-    }
+    for (let rest = value << (used & 7), at = 31 - (used >> 3); rest !== 0; rest >>>= 8, at--)
+      bytes[at] = (bytes[at] ?? 0) | rest
+    used += bits
   }
   put(hero.xp, 16)
   put(hero.health, 10)
   put(hero.gold, 12)
   put(hero.statPoints, 8)
-  for (const stat of delveStats) put(hero[stat], 5)
+  put(hero.strength, 5)
+  put(hero.dexterity, 5)
+  put(hero.vitality, 5)
+  put(hero.wisdom, 5)
+  put(hero.charisma, 5)
   for (let slot = 0; slot < 4; slot++) put(hero.equipment[slot] ?? 0, 7)
   for (let place = 0; place < most.bag; place++) put(hero.bag[place] ?? 0, 7)
   put(hero.beastKind, 4)
@@ -57,7 +61,7 @@ function encode(hero: Adventurer): Hex {
   put(hero.marketSeed, 16)
   put(hero.groups, 10)
   put(hero.end === null ? 0 : delveEndings.indexOf(hero.end) + 1, 8)
-  return `0x${digits.padStart(64, '0')}`
+  return writeWord(bytes)
 }
 
 function decode(word: Hex): Adventurer {
