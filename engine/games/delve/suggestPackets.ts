@@ -16,7 +16,7 @@ type Style = {
 }
 
 const styles: readonly Style[] = [
-  { build: { strength: 4, dexterity: 1, vitality: 4, wisdom: 2, charisma: 1 }, daring: 0.45, scouts: false },
+  { build: { strength: 4, dexterity: 1, vitality: 4, wisdom: 2, charisma: 1 }, daring: 0.35, scouts: false },
   { build: { strength: 2, dexterity: 4, vitality: 4, wisdom: 3, charisma: 1 }, daring: 0.2, scouts: false },
   { build: { strength: 6, dexterity: 0, vitality: 2, wisdom: 1, charisma: 0 }, daring: 0.9, scouts: false },
   { build: { strength: 3, dexterity: 3, vitality: 3, wisdom: 4, charisma: 2 }, daring: 0.3, scouts: true },
@@ -29,10 +29,14 @@ function costOfBeast(hero: Adventurer): number {
   return (strikes * (strikeDamage(hero, BODY, force) + strikeDamage(hero, HEAD, force))) / 2
 }
 
+/** About how many blows a beast of the adventurer's level takes. */
+const blowsToKill = (hero: Adventurer): number =>
+  (13 + 3 * levelOf(hero)) / (3 + hero.strength + 3 * powerOf(hero.equipment[WEAPON]))
+
 /** About what exploring up to the next beast, and killing it, costs in health. */
 function costOfOuting(hero: Adventurer): number {
   const level = levelOf(hero)
-  const strikes = 0.5 + (13 + 3 * level) / (3 + hero.strength + 3 * powerOf(hero.equipment[WEAPON]))
+  const strikes = 0.5 + blowsToKill(hero)
   const through = (slot: number): number => {
     const power = powerOf(hero.equipment[slot])
     return Math.max(1, power === 0 ? 1.5 * (level + 5) : level + 5 - power)
@@ -51,7 +55,9 @@ function planPacket(run: Adventurer, { market }: DelveConfig, { build, daring, s
   }
   const room = Math.floor((instructionsPerPacket - planned.length - 2) / 2)
   const outings = Math.max(0, Math.min(room, Math.floor(spare / costOfOuting(hero))))
-  for (let outing = 0; outing < outings; outing++) planned.push(make.explore(4), make.attack(6))
+  // Few blows to each outing, so that a tough beast uses up the packet's blows and not its health.
+  const blows = Math.min(6, Math.ceil(blowsToKill(hero)) + 1)
+  for (let outing = 0; outing < outings; outing++) planned.push(make.explore(4), make.attack(blows))
   // Too weak for a whole fight, it still needs gold for potions: it tries a short one, and runs.
   if (outings === 0 && hero.beastKind === 0) planned.push(make.explore(2), make.attack(2))
   planned.push(make.flee(3))
