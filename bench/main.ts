@@ -4,6 +4,7 @@ import { benchKeeper, partNames } from './keeper/benchKeeper.js'
 import { benchReplay } from './replay/benchReplay.js'
 import { createResults } from './results.js'
 import { benchSync, caseNames, peerNames } from './sync/benchSync.js'
+import { benchTranscripts } from './transcripts/benchTranscripts.js'
 
 const someOf =
   (names: readonly string[]) =>
@@ -21,7 +22,7 @@ const multipleOf =
   }
 
 const program = new Command('npm run bench --')
-  .addArgument(new Argument('<name>').choices(['sync', 'replay', 'keeper']))
+  .addArgument(new Argument('<name>').choices(['sync', 'replay', 'transcripts', 'keeper']))
   .option('--cases <cases>', 'sync: which cases to run', someOf(caseNames), [...caseNames])
   .option('--only <peers>', 'sync: which peers to run beside Potkeeper', someOf([...peerNames, 'potkeeper']), [
     ...peerNames,
@@ -31,6 +32,7 @@ const program = new Command('npm run bench --')
     'sync: the size of the dense case, which the others follow (default: 100000); replay: of the recording (20000)',
     multipleOf(1000),
   )
+  .option('--transcripts <count>', 'transcripts: how many to run', multipleOf(100), 300)
   .option('--runs <count>', 'runs of each quick contestant, whose median counts', multipleOf(1), 3)
   .option('--parts <parts>', 'keeper: which parts to run', someOf(partNames), partNames)
   .option('--small', 'keeper: at about a tenth of the size, to see that it works', false)
@@ -41,11 +43,12 @@ const program = new Command('npm run bench --')
 // Exiting runs the handlers that end the contestants.
 for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => process.exit(1))
 
-const { cases, only, events, runs, parts, small, json } = program.opts()
+const { cases, only, events, transcripts, runs, parts, small, json } = program.opts()
 const machine = { serverUrl: process.env.BENCH_DATABASE_URL ?? '', node: process.env.BENCH_NODE ?? process.execPath }
 const results = createResults()
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}`)
 if (program.args[0] === 'replay') await benchReplay({ events: events ?? 20_000, runs }, results)
+else if (program.args[0] === 'transcripts') await benchTranscripts({ transcripts, runs }, results)
 else if (program.args[0] === 'keeper') await benchKeeper({ parts, isSmall: small }, results)
 else await benchSync(machine, { cases, only, events: events ?? 100_000, runs }, results)
 results.table(

@@ -6,9 +6,9 @@ import { listHookCalls } from './listHookCalls.js'
 
 type Call = { method: string; params: unknown[] }
 
-const BATCH_SIZE = 100
+export const BATCH_SIZE = 100
 
-async function ask(url: string, calls: readonly Call[]): Promise<Hex[]> {
+export async function ask(url: string, calls: readonly Call[]): Promise<Hex[]> {
   const body = JSON.stringify(calls.map((call, id) => ({ jsonrpc: '2.0', id, ...call })))
   const response = await fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body })
   const answers = (await response.json()) as { id: number; result: Hex; error?: { message: string } }[]
