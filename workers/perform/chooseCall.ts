@@ -69,6 +69,8 @@ export async function chooseCall(
       const reason = explainRevert(simulation.data, simulation.message)
       // Falling through here would cancel a match whose randomness is one block away.
       if (reason.startsWith('BlockHashPending')) return { ...refused, action, reason, isRoutine: true }
+      // These say that our log is wrong, which is no reason to score the seat zero.
+      if (/^Wrong(Transcript|WordCount)\(/.test(reason)) return { ...refused, action, reason }
       refusals.add(reason)
       continue
     }

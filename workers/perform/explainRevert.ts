@@ -1,8 +1,8 @@
 import { decodeErrorResult, type Hex } from 'viem'
-import { blsRandomnessAbi, bonesAbi, jackpotAbi, pvpHubAbi, rpsAbi } from '../../engine/index.js'
+import { blsRandomnessAbi, bonesAbi, delveAbi, jackpotAbi, pvpHubAbi, rpsAbi } from '../../engine/index.js'
 import { printable } from '../../engine/printable.js'
 
-const knownErrors = [...pvpHubAbi, ...blsRandomnessAbi, ...bonesAbi, ...rpsAbi, ...jackpotAbi].filter(
+const knownErrors = [...pvpHubAbi, ...blsRandomnessAbi, ...bonesAbi, ...rpsAbi, ...jackpotAbi, ...delveAbi].filter(
   (item) => item.type === 'error',
 )
 

@@ -26,10 +26,8 @@ export async function prepareCall(maker: CallMaker, lobbyId: bigint, action: Act
       return toHub(calls.act?.(lobbyId, encodeLivenessAction('SKIP', action.subject)))
     case 'advance':
       return toHub(calls.act?.(lobbyId, encodeLivenessAction('ADVANCE', action.subject)))
-    case 'settle': {
-      const data = await readSettlement(maker.db, lobbyId, action.seat)
-      return typeof data === 'string' ? toHub(calls.act?.(lobbyId, data)) : data
-    }
+    case 'settle':
+      return toHub(calls.act?.(lobbyId, await readSettlement(maker.db, lobbyId, action.seat)))
     case 'start':
     case 'cancel':
     case 'payout':

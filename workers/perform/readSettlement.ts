@@ -3,17 +3,15 @@ import type { Db } from '../../db/connect.js'
 import { lobbiesIn } from '../../db/lobbySelection.js'
 import { readLobbyLogs } from '../../db/readLog.js'
 import { maxSeats, transcriptMoveCodec, transcriptsFromEvents } from '../../engine/index.js'
-import { describeError } from '../../engine/printable.js'
 
 const END_OF_LOG = 2n ** 63n - 1n
 
-/** The action that settles a seat. It takes only the log, so it is right whatever an engine makes of the match. */
-export async function readSettlement(db: Db, lobbyId: bigint, seat: number): Promise<Hex | { reason: string }> {
+/**
+ * The action that settles a seat. It takes only the log, so it is right whatever an engine makes of the match. It throws
+ * if the log holds no transcript: a refusal would lead on to voiding the seat.
+ */
+export async function readSettlement(db: Db, lobbyId: bigint, seat: number): Promise<Hex> {
   const events = (await readLobbyLogs(db, lobbiesIn([lobbyId]), END_OF_LOG)).map(({ event }) => event)
-  try {
-    const { words = [] } = transcriptsFromEvents(events, maxSeats)[seat] ?? {}
-    return transcriptMoveCodec.encode({ kind: 'SETTLE', seat, words })
-  } catch (error) {
-    return { reason: `The log holds no transcript for seat ${seat}: ${describeError(error)}` }
-  }
+  const { words = [] } = transcriptsFromEvents(events, maxSeats)[seat] ?? {}
+  return transcriptMoveCodec.encode({ kind: 'SETTLE', seat, words })
 }

@@ -17,6 +17,8 @@ export type Moves = {
 }
 
 const AHEAD_PROBE_SECONDS = 600
+/** A seat that is too dear to settle holds up the later ones for this long. Each then gets a duty of its own. */
+const SETTLE_APART_AFTER = 60n
 
 const summary = (actions: readonly Action[]): string => [...new Set(actions.map(({ kind }) => kind))].join('+')
 
@@ -100,9 +102,12 @@ export function planMoves(live: LiveLobby, time: ChainTime, skips: ReadonlyMap<A
   // Before the engine's time a refusal is expected, and must not leave the duty in backoff when that time comes.
   const isAhead = idle && promisedAt !== undefined && now < promisedAt && lobby.phase !== 'WAITING_RANDOMNESS'
   const probed = idle && !due.some(({ kind }) => kind === 'cancel') ? probeActions(live, now) : []
+  const apartAt = lobby.changedAt + SETTLE_APART_AFTER
+  const apart = now >= apartAt ? settlements.slice(1) : []
   const duties = [
     ...toDuty(due, isAhead ? { name: 'ahead', seconds: AHEAD_PROBE_SECONDS } : undefined),
     ...(summary(probed) === summary(due) ? [] : toDuty(probed, { name: 'probe', seconds: policy.probeSeconds })),
+    ...apart.flatMap((action, index) => toDuty([action]).map((duty) => ({ ...duty, id: `${duty.id}-${index + 1}` }))),
   ]
 
   const sinceChange = [startDelaySeconds, policy.stuckAfterSeconds, REARM_AFTER].map((s) => lobby.changedAt + BigInt(s))
@@ -110,6 +115,7 @@ export function planMoves(live: LiveLobby, time: ChainTime, skips: ReadonlyMap<A
     ...waits.flatMap(({ dueAt, forfeitAt }) => [dueAt + 1n, forfeitAt + 1n]),
     ...(idle ? [...Object.values(openings), promisedAt, ...sinceChange] : []),
     ...(duties.length > 0 ? [graceEnd] : []),
+    ...(settlements.length > 1 ? [apartAt] : []),
   ]
   return {
     duties,

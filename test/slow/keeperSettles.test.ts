@@ -1,8 +1,8 @@
-import { zeroAddress, zeroHash } from 'viem'
+import { encodeErrorResult, parseEther, zeroAddress, zeroHash } from 'viem'
 import { beforeAll, describe, expect, it } from 'vitest'
-import { RpcError } from '../chain/rpcErrors.js'
-import { loadGames } from '../devnet/loadGames.js'
-import { delve, encodePacket, transcriptMoveCodec } from '../engine/index.js'
+import { RpcError } from '../../chain/rpcErrors.js'
+import { loadGames } from '../../devnet/loadGames.js'
+import { delve, delveAbi, encodePacket, transcriptMoveCodec } from '../../engine/index.js'
 import {
   act,
   alice,
@@ -12,6 +12,7 @@ import {
   chain,
   DAY,
   dutiesOf,
+  endBackoff,
   expectNoMoreThan,
   keep,
   phaseOf,
@@ -19,7 +20,7 @@ import {
   rpcWith,
   stopKeeper,
   until,
-} from './keeper/rig.js'
+} from '../keeper/rig.js'
 
 const [STAKE, CLOCK] = [1000n, 100]
 const SETTLE = 'submitLobbyAction'
@@ -58,6 +59,14 @@ async function played(packets, { rounds = 1 } = {}) {
 const tableOf = async (lobbyId) => delve.codecs.state.decode((await chain.readHub('getLobby', lobbyId)).gameState)
 const statusesOf = async (lobbyId) => (await tableOf(lobbyId)).seats.map(({ status }) => status)
 const balances = () => Promise.all([alice, bob, carol].map((player) => chain.balanceOf(player)))
+
+const revert = (data) => Promise.reject(new RpcError('the node', { code: 3, message: 'execution reverted', data }))
+const ofFirstSeat = transcriptMoveCodec.encode({ kind: 'SETTLE', seat: 0, words: [zeroHash] }).slice(2, -64)
+/** A node that gives this answer when the settlement of seat 0 is simulated. */
+const onFirstSeat = (answer) =>
+  rpcWith((method, params) =>
+    method === 'eth_estimateGas' && params[0].data.includes(ofFirstSeat) ? answer() : undefined,
+  )
 
 const broken = {
   ...delve,
@@ -106,15 +115,32 @@ describe('a transcript match', () => {
     )
   })
 
+  it('is settled for the other seats while one is too dear', async () => {
+    const lobbyId = await played([null, null])
+    await keep({ rpc: onFirstSeat(() => Promise.resolve('0xf00000')), policy: { callBudget: parseEther('0.005') } })
+    await until(() => reasonsOf(lobbyId)).toContain('callBudget')
+    await chain.passTime(60)
+    await until(() => statusesOf(lobbyId)).toEqual(['FINISHED', 'SETTLED'])
+    await stopKeeper()
+    await keep()
+    await until(() => phaseOf(lobbyId)).toBe('RESOLVED')
+  })
+
+  it('is not voided because our own transcript is wrong', async () => {
+    const lobbyId = await played([null, null])
+    await chain.passTime(DAY + 1)
+    const data = encodeErrorResult({ abi: delveAbi, errorName: 'WrongTranscript', args: [0] })
+    await keep({ rpc: onFirstSeat(() => revert(data)), policy: { batch: false } })
+    await until(() => statusesOf(lobbyId)).toEqual(['FINISHED', 'SETTLED'])
+    await expectNoMoreThan(lobbyId, [SETTLE])
+    await stopKeeper()
+    await keep()
+    await until(async () => (await endBackoff()) && statusesOf(lobbyId)).toEqual(['SETTLED', 'SETTLED'])
+  })
+
   it('voids only a seat whose settlement the chain refuses, and only after a day', async () => {
     const lobbyId = await played([null, null])
-    const ofFirstSeat = transcriptMoveCodec.encode({ kind: 'SETTLE', seat: 0, words: [zeroHash] }).slice(2, -64)
-    const revert = () =>
-      Promise.reject(new RpcError('the node', { code: 3, message: 'execution reverted', data: '0x' }))
-    const rpc = rpcWith((method, params) =>
-      method === 'eth_estimateGas' && params[0].data.includes(ofFirstSeat) ? revert() : undefined,
-    )
-    await keep({ rpc, policy: { batch: false } })
+    await keep({ rpc: onFirstSeat(() => revert('0x')), policy: { batch: false } })
     await until(() => statusesOf(lobbyId)).toEqual(['FINISHED', 'SETTLED'])
     await expectNoMoreThan(lobbyId, [SETTLE])
     await chain.passTime(DAY + 1)
