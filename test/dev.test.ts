@@ -137,7 +137,7 @@ describe('dev with its bots', () => {
 
   it("has the config's game played and stalled on a contract of its own, and verified by its engine", async () => {
     const { games } = dev.stack
-    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'delve', 'hands', 'sketch'])
+    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'hands', 'sketch', 'delve'])
     expect(games.hands).not.toBe(games.rps)
     await expectEndings('hands', [{ keeper: [] }, { keeper: ['FORFEIT'] }])
   })
@@ -169,14 +169,14 @@ describe('its folder afterwards', () => {
   })
 
   it("deploys a changed contract anew and nothing else, keeps old matches, and ignores the config's hub", async () => {
-    const { sketch, ...unchanged } = dev.stack.games
+    const before = dev.stack.games
     const hub = "{ name: 'theirs', build: '1', toEvents: () => [], calls: {}, readLobby() {} }"
     writeProject({ mark: 'second', hub })
     dev = await cli.startDev(['--no-bots'])
     const { games } = dev.stack
-    expect(games).toEqual({ ...unchanged, sketch: expect.not.stringMatching(sketch) })
+    expect(games).toEqual({ ...before, sketch: expect.not.stringMatching(before.sketch) })
     const listed = async () => (await ask('{ games { nodes { address } } }')).games.nodes.map(({ address }) => address)
-    await expect.poll(listed).toEqual([...Object.values(unchanged), sketch, games.sketch])
+    await expect.poll(listed).toEqual([...Object.values(before), games.sketch])
     await expectEndings('hands', [{ keeper: [] }])
   })
 
