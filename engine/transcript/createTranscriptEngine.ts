@@ -16,7 +16,7 @@ export type TableView<RunView> = { round: number; rounds: number; seats: (TableS
 
 type Parts<Config, Run, RunView> = GameEngine<Config, TableState<Run>, TranscriptMove, TableView<RunView>>
 
-export type TranscriptEngine<Config, Run, RunView> = Parts<Config, Run, RunView> &
+export type TranscriptEngine<Config, Run, RunView> = Omit<Parts<Config, Run, RunView>, 'transcript'> &
   Required<Pick<Parts<Config, Run, RunView>, 'applyLiveness' | 'waits' | 'openings' | 'forcedMove'>> & {
     transcript: RunRules<Config, Run>
   }
