@@ -66,9 +66,9 @@ async function serve(files) {
 }
 
 describe('potkeeper-engine, installed from its tarball', () => {
-  it('brings only viem, zod, microdiff and what they need, all under permissive licences', () => {
+  it('brings only viem, zod, microdiff, @noble/hashes and what they need, all under permissive licences', () => {
     const manifest = readJson(app, 'node_modules/potkeeper-engine/package.json')
-    expect(Object.keys(manifest.dependencies)).toEqual(['microdiff', 'viem', 'zod'])
+    expect(Object.keys(manifest.dependencies)).toEqual(['@noble/hashes', 'microdiff', 'viem', 'zod'])
     expect(readFileSync(join(app, 'node_modules/potkeeper-engine/LICENSE'), 'utf8')).toMatch('MIT License')
 
     const installed = Object.keys(readJson(app, 'node_modules/.package-lock.json').packages)
@@ -103,7 +103,11 @@ describe('potkeeper-engine, installed from its tarball', () => {
   it('leaves out of a bundle what the page does not use', async () => {
     const bonesOnly = await bundle("export { bones } from 'potkeeper-engine'")
     expect(bonesOnly).toContain('The stake is')
-    expect(['ZodError', 'Jackpot has no', 'enterLobby'].filter((text) => bonesOnly.includes(text))).toEqual([])
+    expect(
+      ['ZodError', 'Jackpot has no', 'enterLobby', 'Delve has no', 'potkeeper.fold.1'].filter((text) =>
+        bonesOnly.includes(text),
+      ),
+    ).toEqual([])
     console.log(`Bones alone: ${bonesOnly.length} bytes, ${gzipSync(bonesOnly).length} with gzip`)
   })
 
