@@ -31,5 +31,7 @@ export function tablesFor(
   games: readonly { name: string; engine: GameEngine | undefined; contract: string | undefined }[],
 ): TableScript[] {
   const own = games.flatMap(({ name, engine, contract }) => (engine && contract ? tablesOf(name, engine) : []))
-  return [...tableScripts, ...own]
+  // A config's contract may have the name of a built-in game, and is then deployed in its place.
+  const builtIn = tableScripts.filter(({ game }) => !games.some(({ name, contract }) => contract && name === game))
+  return [...builtIn, ...own]
 }
