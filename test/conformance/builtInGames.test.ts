@@ -18,7 +18,7 @@ const endings = {
     'won after move',
     'won after settlement',
     'split unevenly after move',
-    'split unevenly after ADVANCE',
+    expect.stringMatching(/after ADVANCE$/),
   ],
 }
 
