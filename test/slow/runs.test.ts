@@ -1,10 +1,8 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { sql } from 'kysely'
 import { pino } from 'pino'
-import { decodeFunctionData } from 'viem'
+import { decodeFunctionData, zeroHash } from 'viem'
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest'
-import { createApi } from '../../api/createApi.js'
+import { printMatch } from '../../cli/commands/replay/printMatch.js'
 import { reportMatch } from '../../cli/commands/replay/reportMatch.js'
 import { requestRebuild } from '../../db/followLog.js'
 import { lobbiesIn } from '../../db/lobbySelection.js'
@@ -14,6 +12,7 @@ import {
   delve,
   encodePacket,
   engineBuild,
+  tableCodec,
   transcriptInterfaceId,
   transcriptPreviewAbi,
   transcriptRoot,
@@ -22,16 +21,17 @@ import { readDivergences } from '../../replay/report/readDivergences.js'
 import { readPreviewed } from '../../replay/runs/recheckPreviews.js'
 import { watches } from '../../workers/notify/watches.js'
 import { startRpcProxy } from '../faults/startRpcProxy.js'
-import { log as quiet, startTestChain } from '../support/chain.js'
+import { startTestChain } from '../support/chain.js'
 import { createTestDatabase } from '../support/database.js'
 import { caughtUp, startRoles } from '../support/roles.js'
+import { startApi } from '../support/startApi.js'
 import { harderStrikes, startDelve } from '../support/transcriptMatches.js'
 
 const { explore, attack } = delveInstructions
 const roam = [explore(1), explore(4), attack(1)]
 const [roaming, idling] = [encodePacket(roam), encodePacket([attack(1)])]
 
-let chain, database, db, proxy, indexer, replay, harder, snapshot, server
+let chain, database, db, proxy, indexer, replay, harder, snapshot, api
 const logged = []
 const log = pino({}, { write: (line) => logged.push(JSON.parse(line).msg) })
 
@@ -44,8 +44,7 @@ beforeAll(async () => {
   ;({ db } = database)
   proxy = await startRpcProxy(chain.rpcUrl)
   indexer = await startRoles(chain, database, { roles: ['indexer'] })
-  server = createServer(createApi({ db, log: quiet, engines: [delve], media: new Map() })).listen(0, '127.0.0.1')
-  await once(server, 'listening')
+  api = await startApi(db, [delve])
   snapshot = await chain.client.snapshot()
 })
 
@@ -64,7 +63,7 @@ afterEach(async () => {
 })
 
 afterAll(async () => {
-  server.close().closeAllConnections()
+  api.stop()
   await indexer.stop()
   proxy.stop()
   await Promise.all([chain.stop(), database.stop()])
@@ -105,13 +104,6 @@ const previews = () => proxy.requests.filter(isPreview)
 const divergences = () => db.selectFrom('replayDivergences').selectAll().orderBy('seat').orderBy('position').execute()
 const statusOf = async ({ id }) =>
   (await db.selectFrom('replays').selectAll().where('lobbyId', '=', id).executeTakeFirst()).status
-
-async function read(query) {
-  const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify({ query }) }
-  const { data, errors } = await (await fetch(`http://127.0.0.1:${server.address().port}/graphql`, init)).json()
-  expect(errors).toBeUndefined()
-  return data
-}
 
 async function expectRowsOf(match) {
   await synced()
@@ -202,10 +194,32 @@ describe('the live replay', () => {
     expect(runs).toEqual([0, 1].map((seat) => ({ packets: 0, fold: match.runOf(seat).fold })))
   })
 
+  it('names the seat and packet at which the chain’s fold strays, once', async () => {
+    await replayWith(delve)
+    const match = await startDelve(chain)
+    await match.round(idling)
+    await match.round(idling)
+    await synced()
+    const entries = await readLobbyLogs(db, lobbiesIn([match.id]), 10_000n)
+    const { event } = entries.findLast(({ event }) => event.actor === match.players[1])
+    const state = tableCodec.decode(event.gameState)
+    event.gameState = tableCodec.encode({ ...state, folds: state.folds.with(1, zeroHash) })
+    const found = reportMatch({ chainId: chain.chainId, hub: chain.hub, gaps: [], entries }, delve).divergences
+    expect(found.filter(({ seat }) => seat !== undefined)).toMatchObject([
+      {
+        kind: 'FOLD',
+        seq: event.seq,
+        seat: 1,
+        packet: 1,
+        diff: [{ path: 'folds.1', engine: state.folds[1], chain: zeroHash }],
+      },
+    ])
+  })
+
   it('lets a client play and settle from the API alone', async () => {
     await replayWith(delve)
     const match = await startDelve(chain, { rounds: 1 })
-    const lobby = async (fields) => (await read(`{ lobby(id: ${match.id}) { ${fields} } }`)).lobby
+    const lobby = async (fields) => (await api.read(`{ lobby(id: ${match.id}) { ${fields} } }`)).lobby
     async function playAll() {
       await synced()
       let receipt
@@ -254,7 +268,9 @@ describe('one point of damage', () => {
       logged.filter((line) => line.includes(`seat 0, packet ${place.packet}, instruction ${place.instruction} (`)),
     ).toHaveLength(1)
     const { nodes } = (
-      await read('{ replayDivergences(where: { kind: PREVIEW }) { nodes { seat packet instruction opcode operand } } }')
+      await api.read(
+        '{ replayDivergences(where: { kind: PREVIEW }) { nodes { seat packet instruction opcode operand } } }',
+      )
     ).replayDivergences
     expect(nodes).toContainEqual(place)
     const notices = await watches.find(({ kind }) => kind === 'DIVERGENCE').found.execute(db)
@@ -280,6 +296,14 @@ describe('one point of damage', () => {
       'DIVERGED',
       'VERIFIED',
     ])
+    expect(report(delve).wouldCure).toContainEqual(found)
+    const printed = vi.spyOn(console, 'log').mockImplementation(() => {})
+    printMatch(report(harder), undefined)
+    const [[text]] = printed.mock.calls
+    printed.mockRestore()
+    expect(text).toMatch(
+      /commits for seat 0: 1:1 1:4 2:4\n.*\n +! +PREVIEW .*\n +! +at seat 0, packet \d+, instruction/,
+    )
 
     await replayWith(delve, { rpcUrls: [] })
     expect([await statusOf(match), (await divergences())[0].resolvedBy]).toEqual(['VERIFIED', engineBuild(delve)])
@@ -322,6 +346,7 @@ describe('one point of damage', () => {
 describe('previews', () => {
   it('keep to their rate, go round the lobbies, and ask once for each state', async () => {
     const matches = [await startDelve(chain), await startDelve(chain)]
+    await caughtUp(chain, database, { replay: false })
     await replayWith(delve, { previewsPerMinute: 600 })
     await previewed()
     await matches[0].play({ kind: 'COMMIT', seat: 0, packet: idling })

@@ -86,6 +86,10 @@ export function printMatch(report: MatchReport, exported: string | undefined): v
     }
   })
   lines.push('', verdictOf(report))
+  for (const found of report.wouldCure ?? []) {
+    const where = `${describePlace(found)}, where ${found.engineBuild} differs from the contract`
+    lines.push(`The server has this lobby as DIVERGED at ${where}. This engine does not.`)
+  }
   if (exported) lines.push(`Wrote the golden match to ${exported}.`)
   console.log(lines.join('\n'))
 }

@@ -40,6 +40,8 @@ export type MatchReport = Pick<GoldenMatch, 'chainId' | 'hub' | 'rules' | 'gaps'
   config: Json
   steps: ReportedStep[]
   divergences: Divergence[]
+  /** The server's open divergences from previews, where this engine agrees with the contract. Absent if there are none. */
+  wouldCure?: Divergence[]
 }
 
 function decoded(codec: Codec<unknown> | undefined, data: Hex): Json {
@@ -77,13 +79,13 @@ function reportStep(replayed: ReplayedEvent, engine: GameEngine | undefined): Re
   }
 }
 
-/** Adds to the steps what the server's previews found, unless this engine agrees with the contract there. */
+/** Adds to the steps what the server's previews found, unless this engine agrees with the contract there. It returns those. */
 function addPreviewed(
   match: GoldenMatch,
   engine: GameEngine | undefined,
   steps: ReportedStep[],
   previewed: readonly RecordedDivergence[],
-): void {
+): Divergence[] {
   const rules = engine && bindRules(engine)
   const found = steps.flatMap((step) => step.divergences)
   const { repeated, fates } = recheckPreviews({ ...match, rulesOf: () => rules }, match.entries, previewed, found)
@@ -92,6 +94,7 @@ function addPreviewed(
   )
   for (const divergence of [...repeated, ...standing])
     steps[match.entries.findIndex(({ position }) => position === divergence.position)]?.divergences.push(divergence)
+  return previewed.filter((row) => !row.resolvedAt && fates.get(row.position) === 'agrees')
 }
 
 /** Replays a match, and decodes all that its engine can. */
@@ -104,7 +107,7 @@ export function reportMatch(
   const opening = entries[0]?.event
   if (opening?.name !== 'LobbyOpened') throw new TypeError('A match starts with its LobbyOpened.')
   const steps = Array.from(walkMatch(match, engine), (replayed) => reportStep(replayed, engine))
-  addPreviewed(match, engine, steps, previewed)
+  const wouldCure = addPreviewed(match, engine, steps, previewed)
   const divergences = steps.flatMap((step) => step.divergences)
   return {
     lobbyId: opening.lobbyId,
@@ -115,5 +118,6 @@ export function reportMatch(
     config: decoded(engine?.codecs.config, opening.config),
     steps,
     divergences,
+    ...(wouldCure.length > 0 && { wouldCure }),
   }
 }
