@@ -78,7 +78,7 @@ abstract contract TranscriptRunner {
         return packet.groupSize(start, limit, absorbs);
     }
 
-    function _runPacket(bytes calldata config, Progress memory progress, bytes32 packet) private pure {
+    function _runPacket(bytes calldata config, Progress memory progress, bytes32 packet) internal pure {
         uint256 count = _validate(packet);
         if (count == 0) return _reach(progress, _endMalformed(progress.run));
         Step memory step;
