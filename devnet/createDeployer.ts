@@ -11,6 +11,10 @@ export type Deployer = {
   address: Address
   /** The same code is one contract, unless it is given another `salt`. */
   create(name: string, code: Hex, salt?: string): Promise<Address>
+  /** Whether an earlier run has signed that creation. */
+  remembers(code: Hex, salt: string): boolean
+  /** Whether the chain would allow this call. */
+  mayCall(call: Required<Call>): Promise<boolean>
   /** Throws, and sends nothing, if the chain would refuse to create the contract. */
   rehearse(name: string, code: Hex): Promise<void>
   /** Returns the hash of its transaction. */
@@ -36,6 +40,9 @@ export type DeployerOptions = {
 
 export const MINING_TIMEOUT_MS = 300_000
 
+const keyOf = ({ to = '0x', data }: Call, salt: string): Hex =>
+  keccak256(`${to}${data.slice(2)}${stringToHex(salt).slice(2)}`)
+
 /** Sends transactions one at a time, and none that its journal shows to have been mined already. */
 export function createDeployer(options: DeployerOptions): Deployer {
   const { rpc, chainId, account, journal, save, log, title = 'The deployer' } = options
@@ -50,7 +57,7 @@ export function createDeployer(options: DeployerOptions): Deployer {
   }
 
   async function sendOnce(name: string, call: Call, salt = ''): Promise<DeployJournal[string]> {
-    const key = keccak256(`${call.to ?? '0x'}${call.data.slice(2)}${stringToHex(salt).slice(2)}`)
+    const key = keyOf(call, salt)
     const earlier = journal[key]
     if (earlier && (await resume(earlier.hash))) return earlier
 
@@ -76,6 +83,8 @@ export function createDeployer(options: DeployerOptions): Deployer {
       const nonce = BigInt((await sendOnce(name, { data: code }, salt)).nonce)
       return getContractAddress({ from: address, nonce }).toLowerCase() as Address
     },
+    remembers: (code, salt) => keyOf({ data: code }, salt) in journal,
+    mayCall: async (call) => (await simulate(rpc, address, call, 'latest')).ok,
     async rehearse(name, code) {
       const simulation = await simulate(rpc, address, { data: code })
       if (!simulation.ok)

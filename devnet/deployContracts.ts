@@ -61,13 +61,16 @@ export async function deployContracts(deployer: Deployer, plan: DeployPlan): Pro
   }
 
   // After the token, whose address then never depends on them. Two names with the same code are two contracts.
-  for (const [name, bytecode] of plan.games ?? []) await addGame(name, bytecode, name)
+  const asOwner = { to: hub, data: encodeFunctionData({ abi, functionName: 'transferOwnership', args: [plan.owner] }) }
+  for (const [name, bytecode] of plan.games ?? []) {
+    // An older release may have deployed this hub, and handed it over. Its owner can `admin add-game`.
+    const isTooLate =
+      bytecode === code.delveBytecode && !deployer.remembers(bytecode, name) && !(await deployer.mayCall(asOwner))
+    if (!isTooLate) await addGame(name, bytecode, name)
+  }
 
   await deployer.addBatcher()
 
-  if (plan.owner !== deployer.address) {
-    const offer = encodeFunctionData({ abi, functionName: 'transferOwnership', args: [plan.owner] })
-    await callHub('offering the hub to its owner', offer)
-  }
+  if (plan.owner !== deployer.address) await deployer.call('offering the hub to its owner', asOwner)
   return { hub, provider, token: tokens[0] ?? null, games: Object.fromEntries(games) }
 }

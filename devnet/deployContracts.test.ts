@@ -1,0 +1,56 @@
+import { privateKeyToAccount } from 'viem/accounts'
+import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { blsKey, deriveRandomnessSecret } from '../chain/blsKey.js'
+import { pvpHubAbi } from '../engine/index.js'
+import { log, startTestChain } from '../test/support/chain.js'
+import { createDeployer } from './createDeployer.js'
+import { deployContracts } from './deployContracts.js'
+import { devKey } from './devKeys.js'
+import { rpsBytecode } from './generated/bytecode.js'
+import { loadGames } from './loadGames.js'
+
+let chain
+beforeAll(async () => {
+  chain = await startTestChain()
+})
+afterAll(() => chain?.stop())
+
+describe('a deployment from before Delve', () => {
+  async function deployWithoutDelve() {
+    const { rpc, chainId, keeperKey, players } = chain
+    const deployer = createDeployer({
+      rpc,
+      chainId,
+      account: privateKeyToAccount(devKey('owner')),
+      journal: {},
+      save() {},
+      log,
+    })
+    const plan = { owner: players[0], randomnessKey: blsKey(deriveRandomnessSecret(keeperKey)).publicKey, tokens: [] }
+    const games = await loadGames([])
+    const old = await deployContracts(deployer, {
+      ...plan,
+      games: new Map([...games].filter(([name]) => name !== 'delve')),
+    })
+    const handOver = () => chain.write(players[0], old.hub, pvpHubAbi, 'acceptOwnership')
+    return { old, handOver, resume: () => deployContracts(deployer, { ...plan, games }) }
+  }
+
+  it('gains it when resumed, and keeps every other address', async () => {
+    const { old, handOver, resume } = await deployWithoutDelve()
+    const resumed = await resume()
+    expect(resumed).toEqual({ ...old, games: { ...old.games, delve: expect.stringMatching(/^0x/) } })
+    await handOver()
+    expect(await resume()).toEqual(resumed)
+  })
+
+  it('is left as it is once its owner has taken it over', async () => {
+    const { old, handOver, resume } = await deployWithoutDelve()
+    await handOver()
+    expect(await resume()).toEqual(old)
+  })
+
+  it('keeps a game of its own under that name', async () => {
+    expect((await loadGames([{ name: 'delve', contract: '.cache/forge/out/Rps.sol/Rps.json' }])).get('delve') === rpsBytecode).toBe(true)
+  })
+})
