@@ -51,6 +51,9 @@ describe('a deployment from before Delve', () => {
   })
 
   it('keeps a game of its own under that name', async () => {
-    expect((await loadGames([{ name: 'delve', contract: '.cache/forge/out/Rps.sol/Rps.json' }])).get('delve') === rpsBytecode).toBe(true)
+    expect(
+      (await loadGames([{ name: 'delve', contract: '.cache/forge/out/Rps.sol/Rps.json' }])).get('delve') ===
+        rpsBytecode,
+    ).toBe(true)
   })
 })

@@ -23,7 +23,9 @@ const manifest = {
     './contracts/*': './contracts/*',
     './package.json': './package.json',
   },
-  dependencies: Object.fromEntries(['@noble/hashes', 'microdiff', 'viem', 'zod'].map((name) => [name, dependencies[name]])),
+  dependencies: Object.fromEntries(
+    ['@noble/hashes', 'microdiff', 'viem', 'zod'].map((name) => [name, dependencies[name]]),
+  ),
 }
 
 /** From the checkout to the package. Solidity lies where it is imported from, as forge reads no `exports`. */
