@@ -1,22 +1,20 @@
-import { readFileSync } from 'node:fs'
 import type { RequestListener } from 'node:http'
 import { parse, print } from 'graphql'
-import { createSchema, createYoga } from 'graphql-yoga'
-import type { Logger } from 'pino'
-import type { Db } from '../db/connect.js'
-import { packageFile } from '../db/packageFile.js'
-import type { GameEngine } from '../engine/index.js'
-import { createCatalogue, type MediaByEngine } from './createCatalogue.js'
-import { type Context, createContext } from './createContext.js'
+import { createYoga } from 'graphql-yoga'
+import type { Listener } from '../db/notifications.js'
+import type { Context } from './createContext.js'
 import { createMaskError } from './createMaskError.js'
+import { createService, type ServiceOptions } from './createService.js'
 import { fieldWeights } from './limits/fieldWeights.js'
 import { useBodyLimit } from './limits/useBodyLimit.js'
 import { useQueryLimits } from './limits/useQueryLimits.js'
-import { resolvers } from './resolvers/resolvers.js'
+import { createLive, type Live } from './live/createLive.js'
 import { sampleQuery } from './sampleQuery.js'
 import { useKnownOperations } from './useKnownOperations.js'
 
-type ApiOptions = { db: Db; log: Logger; engines: readonly GameEngine[]; media: MediaByEngine }
+type ApiOptions = ServiceOptions & { listener?: Listener }
+
+export type Api = RequestListener & Pick<Live, 'upgrade' | 'close'>
 
 /**
  * The handler for `/graphql`: the API, and GraphiQL for a browser. It expects the request's whole path.
@@ -24,12 +22,14 @@ type ApiOptions = { db: Db; log: Logger; engines: readonly GameEngine[]; media: 
  * @example
  * createServer(createApi({ db, log, engines: builtInEngines, media: new Map() })).listen(4350)
  */
-export function createApi({ db, log, engines, media }: ApiOptions): RequestListener {
-  const catalogue = createCatalogue(engines, media)
+export function createApi(options: ApiOptions): Api {
+  const { log, engines, listener } = options
+  const service = createService(options)
+  const { plugin, upgrade, close } = createLive(service, listener)
   const yoga = createYoga<object, Context>({
-    schema: createSchema<Context>({ typeDefs: readFileSync(packageFile('schema.graphql'), 'utf8'), resolvers }),
-    context: () => createContext(db, catalogue),
-    plugins: [useBodyLimit(), useQueryLimits(fieldWeights(engines.length)), useKnownOperations()],
+    schema: service.schema,
+    context: service.createContext,
+    plugins: [useBodyLimit(), useQueryLimits(fieldWeights(engines.length)), useKnownOperations(), plugin],
     maskedErrors: { maskError: createMaskError(log) },
     logging: false,
     cors: { origin: '*', credentials: false, methods: ['GET', 'POST'] },
@@ -43,5 +43,5 @@ export function createApi({ db, log, engines, media }: ApiOptions): RequestListe
     // The page is 9 MB of source, which a process that never serves it need not load.
     renderGraphiQL: async (options) => (await import('@graphql-yoga/render-graphiql')).renderGraphiQL(options),
   })
-  return yoga.requestListener
+  return Object.assign(yoga.requestListener, { upgrade, close })
 }

@@ -5,6 +5,7 @@ import { readKeeperStatus } from '../db/readKeeperStatus.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
 import type { Catalogue } from './createCatalogue.js'
 import { createEngineAsker } from './engines/createEngineAsker.js'
+import type { HubCalls } from './hubCalls.js'
 import { createRunEventPager } from './lists/createRunEventPager.js'
 import { dutyAttempts } from './lists/dutyAttempts.js'
 import { lobbyDuties } from './lists/listDuties.js'
@@ -24,8 +25,9 @@ import { createLobbyPager, createPager } from './paging/createPager.js'
 export type Context = ReturnType<typeof createContext>
 
 /** What the resolvers of one request read through. It batches and remembers, so it must not outlive the request. */
-export function createContext(db: Db, catalogue: Catalogue) {
+export function createContext(db: Db, catalogue: Catalogue, calls: HubCalls) {
   return {
+    calls,
     db,
     catalogue,
     askEngine: createEngineAsker(db),

@@ -2,14 +2,16 @@ import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createCatalogue } from '../api/createCatalogue.js'
 import { createMediaRoute } from '../api/media/createMediaRoute.js'
+import { ownHub } from '../chain/hubAccess.js'
 import { bindDatabase, type HubIdentity, readBinding } from '../db/bindDatabase.js'
 import type { Db } from '../db/connect.js'
 import { migrate } from '../db/migrate.js'
-import { createListener } from '../db/notifications.js'
+import { createListener, type Listener } from '../db/notifications.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
 import { runTogether, type Task } from '../db/runTogether.js'
 import { adminRoutes } from './admin/adminRoutes.js'
 import type { Config } from './config/loadConfig.js'
+import { consoleRoutes } from './consoleRoutes.js'
 import { createMetrics, type Metrics } from './metrics/createMetrics.js'
 import type { Database } from './openDatabase.js'
 import type { Role } from './roleNames.js'
@@ -28,6 +30,8 @@ export type Service = {
   roles: readonly Role[]
   /** The keeper only shows what it would send. */
   isDryRun?: boolean
+  /** Served beside the API. */
+  routes?: Record<string, Route>
   /** Runs beside the roles. */
   alongside?: Task
 }
@@ -47,16 +51,21 @@ async function awaitBinding(db: Db, signal: AbortSignal): Promise<HubIdentity> {
 }
 
 async function apiRoutes(
-  { context, database: { db }, config }: Service,
+  { context, database: { db }, config, server, routes }: Service,
   { api }: Metrics,
+  listener: Listener,
 ): Promise<Record<string, Route>> {
   const { createApi } = await import('../api/createApi.js')
   const { engines, media } = config
   const log = api.countErrors(context.log)
+  const graphql = createApi({ db, log, engines, media, listener, calls: (config.adapter ?? ownHub).calls })
+  context.defer(graphql.close)
+  server.onUpgrade('/graphql', graphql.upgrade)
   return api.measure({
-    '/graphql': createApi({ db, log, engines, media }),
+    '/graphql': graphql,
     '/media/*': createMediaRoute(createCatalogue(engines, media).images),
-    '/': (_, response) => response.writeHead(302, { location: '/graphql' }).end(),
+    ...consoleRoutes(),
+    ...routes,
   })
 }
 
@@ -80,7 +89,7 @@ export async function serve(service: Service): Promise<void> {
   server.mount({
     '/ready': ready,
     '/metrics': metrics.route,
-    ...(roles.includes('api') && (await apiRoutes(service, metrics))),
+    ...(roles.includes('api') && (await apiRoutes(service, metrics, listener))),
     ...adminRoutes(context, database),
   })
   log.info({ url: server.url, roles }, `Running ${roles.join(', ')} at ${server.url}`)

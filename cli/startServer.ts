@@ -1,10 +1,13 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import type { Duplex } from 'node:stream'
 import { describeError } from '../engine/printable.js'
 import { SetupError } from '../engine/setupError.js'
 import type { Context } from './runCommand.js'
 
 export type Route = (request: IncomingMessage, response: ServerResponse) => unknown
+
+export type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => void
 
 export type Server = {
   url: string
@@ -13,6 +16,8 @@ export type Server = {
    * `/media/*` takes every path below its folder.
    */
   mount(routes: Record<string, Route>): void
+  /** Takes the websockets of one path. */
+  onUpgrade(path: string, upgrade: Upgrade): void
 }
 
 export function sendJson(response: ServerResponse, status: number, body: object): void {
@@ -62,6 +67,12 @@ export async function startServer({ settings: { HOST, PORT }, log, defer }: Cont
   const host = ['0.0.0.0', '::'].includes(HOST) ? '127.0.0.1' : HOST
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    onUpgrade(path, upgrade) {
+      server.on('upgrade', (request, socket, head) => {
+        if (request.url?.split('?')[0] === path) upgrade(request, socket, head)
+        else socket.destroy()
+      })
+    },
     mount(all) {
       routes = new Map(Object.entries(all))
       markMounted()

@@ -4,9 +4,13 @@ import { generate } from '@graphql-codegen/cli'
 const engine = '../../engine/index.js'
 const tables = '../../db/tables.js'
 
+/** @param {string} folder @param {string[]} types */
+const from = (folder, types) => Object.fromEntries(types.map((type) => [type, [`../${folder}/sources.js`, type]]))
+
 /** Each type that has a connection, with the module and the name of the row that its resolvers are given. */
 const rows = {
-  Lobby: [engine, 'LobbyHeader'],
+  ...from('viewer', ['Lobby', 'Position']),
+  ...from('players', ['Player', 'PlayerTotal', 'Standing', 'DailyTotal', 'Collectable']),
   Game: ['../lists/listListed.js', 'Listed'],
   Token: ['../lists/listListed.js', 'Listed'],
   Participant: [engine, 'Participant'],
@@ -25,6 +29,8 @@ const rows = {
 
 /** The same for the other types whose resolvers are given something else than the type itself. */
 const sources = {
+  ...from('viewer', ['Viewer', 'Transaction']),
+  ...from('live', ['LobbyUpdate', 'LobbiesUpdate', 'PlayerUpdate', 'DivergencesUpdate']),
   Engine: [engine, 'GameEngine'],
   Run: ['../resolvers/runResolvers.js', 'LobbySeat'],
   Offering: [engine, 'Offering'],

@@ -4,12 +4,15 @@ import type { Hex } from 'viem';
 import type { Json } from '../../engine/index.js';
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
 import type { LobbySettlement } from '../resolvers/lobbyResolvers.js';
-import type { GameEngine as EngineSource, Offering as OfferingSource, SeatColour as SeatColourSource, LobbyHeader as LobbySource, Participant as ParticipantSource, Contribution as ContributionSource, Step as StepSource, Claim as ClaimSource, Refund as RefundSource } from '../../engine/index.js';
+import type { Viewer as ViewerSource, Transaction as TransactionSource, Lobby as LobbySource, Position as PositionSource } from '../viewer/sources.js';
+import type { LobbyUpdate as LobbyUpdateSource, LobbiesUpdate as LobbiesUpdateSource, PlayerUpdate as PlayerUpdateSource, DivergencesUpdate as DivergencesUpdateSource } from '../live/sources.js';
+import type { GameEngine as EngineSource, Offering as OfferingSource, SeatColour as SeatColourSource, Participant as ParticipantSource, Contribution as ContributionSource, Step as StepSource, Claim as ClaimSource, Refund as RefundSource } from '../../engine/index.js';
 import type { LobbySeat as RunSource } from '../resolvers/runResolvers.js';
 import type { PublishedMedia as MediaSource, PublishedImage as ImageSource, PublishedManual as ManualSource } from '../media/publishMedia.js';
 import type { KeeperStatus as KeeperSource, KeyStatus as KeeperKeySource } from '../../db/readKeeperStatus.js';
 import type { KeeperQueueRow as KeeperQueueSource } from '../../db/keeperTables.js';
 import type { Connection } from '../paging/createConnection.js';
+import type { Player as PlayerSource, PlayerTotal as PlayerTotalSource, Standing as StandingSource, DailyTotal as DailyTotalSource, Collectable as CollectableSource } from '../players/sources.js';
 import type { Listed as GameSource, Listed as TokenSource } from '../lists/listListed.js';
 import type { AnsweredRequest as RandomnessRequestSource } from '../lists/lobbyLists.js';
 import type { ClaimQuoteRow as ClaimQuoteSource } from '../../db/tables.js';
@@ -47,6 +50,15 @@ export type Scalars = {
   JSON: { input: Json; output: Json; }
 };
 
+/** A call to the hub, ready for a wallet to send. */
+export type Call = {
+  __typename?: 'Call';
+  /** The call data. */
+  data: Scalars['Bytes']['output'];
+  /** The hub's address. */
+  to: Scalars['Address']['output'];
+};
+
 /** A paragraph that stands out. */
 export type CalloutBlock = {
   __typename?: 'CalloutBlock';
@@ -67,6 +79,8 @@ export type Claim = {
   claimId?: Maybe<Scalars['Bytes']['output']>;
   /** Its time, in Unix seconds. */
   claimedAt: Scalars['BigInt']['output'];
+  /** Whether its event is in a finalized block. If not, a reorg could still take it back. */
+  final: Scalars['Boolean']['output'];
   /** Who was paid. */
   recipient: Scalars['Address']['output'];
   /** Its transaction. */
@@ -128,19 +142,77 @@ export type ClaimQuoteEdge = {
   node: ClaimQuote;
 };
 
+/** Money that the hub holds for an account, which anyone may have it send. */
+export type Collectable = {
+  __typename?: 'Collectable';
+  /** How much. */
+  amount: Scalars['BigInt']['output'];
+  /** The call that collects it. Null on a hub whose adapter has no such call. */
+  call?: Maybe<Call>;
+  /** For a `CLAIM`, its id. */
+  claimId?: Maybe<Scalars['Bytes']['output']>;
+  /** Whether the lobby's end is in a finalized block. */
+  final: Scalars['Boolean']['output'];
+  /** What it is. */
+  kind: CollectableKind;
+  /** The lobby that owes it. */
+  lobby: Lobby;
+  /** Its token. */
+  token: Token;
+};
+
+/** A page of what can be collected. */
+export type CollectableConnection = {
+  __typename?: 'CollectableConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<CollectableEdge>;
+  /** The page's items. */
+  nodes: Array<Collectable>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of what can be collected. */
+export type CollectableEdge = {
+  __typename?: 'CollectableEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: Collectable;
+};
+
+/** A kind of money that waits to be collected. */
+export type CollectableKind =
+  /** A share of a pot with several winners. */
+  | 'CLAIM'
+  /** A single winner's pot, which could not be sent when the lobby resolved. */
+  | 'PAYOUT'
+  /** A stake in a cancelled lobby. */
+  | 'REFUND';
+
 /** One entry into a lobby. */
 export type Contribution = {
   __typename?: 'Contribution';
   /** The stake. */
   amount: Scalars['BigInt']['output'];
+  /** Its block. */
+  blockNumber: Scalars['BigInt']['output'];
+  /** When it was made, in Unix seconds. */
+  contributedAt: Scalars['BigInt']['output'];
   /** Its number within the lobby, from 0. */
   contributionId: Scalars['Int']['output'];
   /** The pot with this stake in it. */
   cumulativePot: Scalars['BigInt']['output'];
+  /** Whether its event is in a finalized block. If not, a reorg could still take it back. */
+  final: Scalars['Boolean']['output'];
   /** Who staked. */
   participant: Scalars['Address']['output'];
   /** The position that the game booked it to, such as a seat. */
   positionId: Scalars['Bytes']['output'];
+  /** Its transaction. */
+  transactionHash: Scalars['Bytes']['output'];
 };
 
 /** A page of contributions. */
@@ -165,6 +237,45 @@ export type ContributionEdge = {
   node: Contribution;
 };
 
+/** The lobbies that resolved on one UTC day, in one token. */
+export type DailyTotal = {
+  __typename?: 'DailyTotal';
+  /** The start of the day, in Unix seconds. */
+  day: Scalars['BigInt']['output'];
+  /** The sum of their fees. */
+  fees: Scalars['BigInt']['output'];
+  /** Whether every event that it counts is in a finalized block. If not, a reorg could still change it. */
+  final: Scalars['Boolean']['output'];
+  /** How many lobbies. */
+  lobbyCount: Scalars['Int']['output'];
+  /** The token. */
+  token: Token;
+  /** The sum of their pots. */
+  volume: Scalars['BigInt']['output'];
+};
+
+/** A page of daily totals. */
+export type DailyTotalConnection = {
+  __typename?: 'DailyTotalConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<DailyTotalEdge>;
+  /** The page's items. */
+  nodes: Array<DailyTotal>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of daily totals. */
+export type DailyTotalEdge = {
+  __typename?: 'DailyTotalEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: DailyTotal;
+};
+
 /** What the chain and the replay disagree about. */
 export type DivergenceKind =
   /** A claim. */
@@ -187,6 +298,19 @@ export type DivergenceKind =
   | 'SETTLEMENT'
   /** The game's state. */
   | 'STATE';
+
+/** The latest divergences. */
+export type DivergencesUpdate = {
+  __typename?: 'DivergencesUpdate';
+  /** Why this update was sent. */
+  cause: UpdateCause;
+  /** Those found since the last update or the `resume`. At a start with none, and after a reorg, the newest 100. */
+  divergences: Array<ReplayDivergence>;
+  /** Whether a reorg has taken back something that this subscription had shown, since its last update or its `resume`. */
+  reorged: Scalars['Boolean']['output'];
+  /** Pass it as `resume` after a reconnect, to any API process, and miss nothing. */
+  resume: Scalars['String']['output'];
+};
 
 /** Something that fell due for the keeper, and what came of it. Times are in Unix seconds by the database's clock. */
 export type Duty = {
@@ -386,6 +510,28 @@ export type EngineNameArgs = {
   locale?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** Why a party has a part of a fee. */
+export type FeeRole =
+  /** It made the game. */
+  | 'DEVELOPER'
+  /** It runs the frontend that opened the lobby. */
+  | 'OPERATOR'
+  /** It is the hub's reserve. */
+  | 'RESERVE'
+  /** It runs the hub. */
+  | 'TEAM';
+
+/** One party's part of a lobby's fee. */
+export type FeeShare = {
+  __typename?: 'FeeShare';
+  /** How much. */
+  amount: Scalars['BigInt']['output'];
+  /** Who earns it. */
+  party: Scalars['Address']['output'];
+  /** Why it has a part. */
+  role: FeeRole;
+};
+
 /** A game contract. */
 export type Game = {
   __typename?: 'Game';
@@ -564,6 +710,19 @@ export type LivenessAction =
   /** The game plays or passes an overdue move. */
   | 'SKIP';
 
+/** A list's latest first page. */
+export type LobbiesUpdate = {
+  __typename?: 'LobbiesUpdate';
+  /** Why this update was sent. */
+  cause: UpdateCause;
+  /** The page. */
+  lobbies: LobbyConnection;
+  /** Whether a reorg has taken back something that this subscription had shown, since its last update or its `resume`. */
+  reorged: Scalars['Boolean']['output'];
+  /** Pass it as `resume` after a reconnect, to any API process, and miss nothing. */
+  resume: Scalars['String']['output'];
+};
+
 /**
  * One match and its pot, as of its last indexed event.
  *
@@ -572,6 +731,10 @@ export type LivenessAction =
  */
 export type Lobby = {
   __typename?: 'Lobby';
+  /** The block of its last event. */
+  blockNumber: Scalars['BigInt']['output'];
+  /** When it last had an entry, a step or a cancel, or else opened, in Unix seconds. */
+  changedAt: Scalars['BigInt']['output'];
   /**
    * The claims that its game quotes and nobody has made yet, by claim id. Empty unless it holds claimable winnings.
    * Null while the game's answer is pending, or if there is a `problem`.
@@ -606,16 +769,26 @@ export type Lobby = {
   gameState: Scalars['Bytes']['output'];
   /** What the hub still holds for it: the pot, then unpaid winnings or refunds. */
   held: Scalars['BigInt']['output'];
+  /** Whether it is a lobby of the past, asked for by `atStep` or `atBlock`. */
+  historical: Scalars['Boolean']['output'];
   /** The hub's lobby id: from 1 on a Potkeeper hub, and perhaps from 0 on another. */
   id: Scalars['BigInt']['output'];
+  /** Whether only its opener's invitees may enter. */
+  inviteOnly: Scalars['Boolean']['output'];
+  /** Who may enter, if it is `inviteOnly`, by address. */
+  invitees: PlayerConnection;
   /** Its key within its game: 32 bytes, all zero if it has none. */
   key: Scalars['Bytes']['output'];
   /** What a seat may play now. A move that takes a secret is never listed: its client runs the engine for that. */
   legalMoves?: Maybe<Array<LegalMove>>;
+  /** The earliest deadline of its `waits`, in Unix seconds. Null if it has none, or they are pending. */
+  nextDeadline?: Maybe<Scalars['BigInt']['output']>;
   /** The offering that its config is of. Null if it is of none. */
   offering?: Maybe<Offering>;
   /** When it opened, in Unix seconds. */
   openedAt: Scalars['BigInt']['output'];
+  /** The block in which it opened. */
+  openedBlock: Scalars['BigInt']['output'];
   /** Who opened it. */
   opener: Scalars['Address']['output'];
   /** Who earns the operator's share of its fee. */
@@ -628,6 +801,8 @@ export type Lobby = {
   participants: ParticipantConnection;
   /** Where it is in its life. */
   phase: LobbyPhase;
+  /** What has been staked on each position, by its id. */
+  positions: PositionConnection;
   /** The sum of its contributions. It stays after the lobby ends. */
   pot: Scalars['BigInt']['output'];
   /** Why the game's answer about `waits` or `claimQuotes` could not be used, if it could not. The wording may change. */
@@ -659,8 +834,12 @@ export type Lobby = {
   stuck?: Maybe<Stuck>;
   /** The token of its stakes. */
   token: Token;
+  /** The transaction that opened it. */
+  transactionHash: Scalars['Bytes']['output'];
   /** What a seat or a spectator may know. Anyone may ask for any seat, as it holds only what is on chain. */
   view?: Maybe<Scalars['JSON']['output']>;
+  /** What it is to one account. */
+  viewer: Viewer;
   /**
    * What its game says that it waits for. Empty once it has ended.
    * Null while the game's answer about this state is pending, or if there is a `problem`.
@@ -723,6 +902,18 @@ export type LobbyDutiesArgs = {
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  */
+export type LobbyInviteesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
 export type LobbyLegalMovesArgs = {
   seat?: InputMaybe<Scalars['Int']['input']>;
 };
@@ -735,6 +926,18 @@ export type LobbyLegalMovesArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  */
 export type LobbyParticipantsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
+export type LobbyPositionsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
 };
@@ -800,6 +1003,17 @@ export type LobbyViewArgs = {
   seat?: InputMaybe<Scalars['Int']['input']>;
 };
 
+
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ */
+export type LobbyViewerArgs = {
+  address: Scalars['Address']['input'];
+};
+
 /** A page of lobbies. */
 export type LobbyConnection = {
   __typename?: 'LobbyConnection';
@@ -826,12 +1040,28 @@ export type LobbyEdge = {
 export type LobbyFilter = {
   /** It plays this game. */
   game?: InputMaybe<Scalars['Address']['input']>;
+  /** This account is invited to it. */
+  invitee?: InputMaybe<Scalars['Address']['input']>;
+  /** This account can join it: see `Viewer.canJoin`. */
+  joinableBy?: InputMaybe<Scalars['Address']['input']>;
+  /** It has this key. */
+  key?: InputMaybe<Scalars['Bytes']['input']>;
+  /** Its pot is at most this. */
+  maxPot?: InputMaybe<Scalars['BigInt']['input']>;
+  /** Its pot is at least this. */
+  minPot?: InputMaybe<Scalars['BigInt']['input']>;
+  /** It opened at this time or later, in Unix seconds. */
+  openedFrom?: InputMaybe<Scalars['BigInt']['input']>;
+  /** It opened at this time or earlier, in Unix seconds. */
+  openedTo?: InputMaybe<Scalars['BigInt']['input']>;
   /** This account opened it. */
   opener?: InputMaybe<Scalars['Address']['input']>;
   /** This account has entered it. */
   participant?: InputMaybe<Scalars['Address']['input']>;
   /** It is in this phase. */
   phase?: InputMaybe<LobbyPhase>;
+  /** It is in one of these phases. */
+  phases?: InputMaybe<Array<LobbyPhase>>;
   /** It is stuck, or it is not. */
   stuck?: InputMaybe<Scalars['Boolean']['input']>;
   /** Its stakes are in this token. */
@@ -840,10 +1070,16 @@ export type LobbyFilter = {
 
 /** An order of lobbies. */
 export type LobbyOrder =
+  /** Soonest `nextDeadline` first. Lobbies that have none come last. */
+  | 'DEADLINE_ASC'
   /** Oldest first. */
   | 'ID_ASC'
   /** Newest first. */
-  | 'ID_DESC';
+  | 'ID_DESC'
+  /** Smallest pot first, and then oldest. */
+  | 'POT_ASC'
+  /** Largest pot first, and then newest. */
+  | 'POT_DESC';
 
 /** Where a lobby is in its life. */
 export type LobbyPhase =
@@ -859,6 +1095,19 @@ export type LobbyPhase =
   | 'WAITING_PLAYER_ACTION'
   /** It waits for its randomness provider. */
   | 'WAITING_RANDOMNESS';
+
+/** A lobby's latest state. */
+export type LobbyUpdate = {
+  __typename?: 'LobbyUpdate';
+  /** Why this update was sent. */
+  cause: UpdateCause;
+  /** The lobby. Null if it has not been indexed, or a reorg took it away. */
+  lobby?: Maybe<Lobby>;
+  /** Whether a reorg has taken back something that this subscription had shown, since its last update or its `resume`. */
+  reorged: Scalars['Boolean']['output'];
+  /** Pass it as `resume` after a reconnect, to any API process, and miss nothing. */
+  resume: Scalars['String']['output'];
+};
 
 /** How to play a game. All its text is plain: show it as text, and never as markup. */
 export type Manual = {
@@ -975,6 +1224,10 @@ export type Participant = {
   __typename?: 'Participant';
   /** The account. */
   address: Scalars['Address']['output'];
+  /** Whether its last entry or its refund is in a finalized block. */
+  final: Scalars['Boolean']['output'];
+  /** The account's nickname. */
+  nickname: Scalars['String']['output'];
   /** Whether its stake went back after a cancel. */
   refunded: Scalars['Boolean']['output'];
   /** The sum of its contributions. */
@@ -1003,21 +1256,200 @@ export type ParticipantEdge = {
   node: Participant;
 };
 
+/** A stretch of the calendar, in UTC. */
+export type Period =
+  /** All of the hub's history. */
+  | 'ALL_TIME'
+  /** A day. */
+  | 'DAY'
+  /** A month. */
+  | 'MONTH'
+  /** A week, from Monday. */
+  | 'WEEK';
+
+/** An account. */
+export type Player = {
+  __typename?: 'Player';
+  /** Its address. */
+  address: Scalars['Address']['output'];
+  /** All that it can collect, the newest lobby first. */
+  collectables: CollectableConnection;
+  /** The lobbies that it has entered. */
+  lobbies: LobbyConnection;
+  /** An adjective and a noun, the same on every server and in every release. Different accounts may share one. */
+  nickname: Scalars['String']['output'];
+  /** What it has staked and won in each token, by the token's address. */
+  totals: PlayerTotalConnection;
+  /** The lobbies that wait for it to move, the soonest deadline first. */
+  waitingLobbies: LobbyConnection;
+};
+
+
+/** An account. */
+export type PlayerCollectablesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** An account. */
+export type PlayerLobbiesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  orderBy?: InputMaybe<LobbyOrder>;
+  where?: InputMaybe<LobbyFilter>;
+};
+
+
+/** An account. */
+export type PlayerTotalsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** An account. */
+export type PlayerWaitingLobbiesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** A page of accounts. */
+export type PlayerConnection = {
+  __typename?: 'PlayerConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<PlayerEdge>;
+  /** The page's items. */
+  nodes: Array<Player>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of accounts. */
+export type PlayerEdge = {
+  __typename?: 'PlayerEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: Player;
+};
+
+/** An account's record in one token. */
+export type PlayerTotal = {
+  __typename?: 'PlayerTotal';
+  /** What it has staked in lobbies that have not ended. */
+  atStake: Scalars['BigInt']['output'];
+  /** What it can collect. */
+  collectable: Scalars['BigInt']['output'];
+  /** Whether every event that it counts is in a finalized block. If not, a reorg could still change it. */
+  final: Scalars['Boolean']['output'];
+  /** `won` less `staked`. It may be negative. */
+  net: Scalars['BigInt']['output'];
+  /** How many resolved lobbies it had entered. */
+  played: Scalars['Int']['output'];
+  /** What it staked in them. */
+  staked: Scalars['BigInt']['output'];
+  /** The token. */
+  token: Token;
+  /** In how many of them it was a recipient of the pot, alone or with others. */
+  wins: Scalars['Int']['output'];
+  /** The winnings that it has been paid. What it has yet to collect does not count. */
+  won: Scalars['BigInt']['output'];
+};
+
+/** A page of an account's totals. */
+export type PlayerTotalConnection = {
+  __typename?: 'PlayerTotalConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<PlayerTotalEdge>;
+  /** The page's items. */
+  nodes: Array<PlayerTotal>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of an account's totals. */
+export type PlayerTotalEdge = {
+  __typename?: 'PlayerTotalEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: PlayerTotal;
+};
+
+/** An account's latest state. */
+export type PlayerUpdate = {
+  __typename?: 'PlayerUpdate';
+  /** Why this update was sent. */
+  cause: UpdateCause;
+  /** The account. */
+  player: Player;
+  /** Whether a reorg has taken back something that this subscription had shown, since its last update or its `resume`. */
+  reorged: Scalars['Boolean']['output'];
+  /** Pass it as `resume` after a reconnect, to any API process, and miss nothing. */
+  resume: Scalars['String']['output'];
+};
+
+/** What has been staked under one position id of a lobby, such as a seat or a side. */
+export type Position = {
+  __typename?: 'Position';
+  /** How many there are. */
+  contributionCount: Scalars['Int']['output'];
+  /** Whether every event that it counts is in a finalized block. If not, a reorg could still change it. */
+  final: Scalars['Boolean']['output'];
+  /** The id that the game gave it. */
+  positionId: Scalars['Bytes']['output'];
+  /** The sum of its contributions. */
+  stake: Scalars['BigInt']['output'];
+};
+
+/** A page of positions. */
+export type PositionConnection = {
+  __typename?: 'PositionConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<PositionEdge>;
+  /** The page's items. */
+  nodes: Array<Position>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of positions. */
+export type PositionEdge = {
+  __typename?: 'PositionEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: Position;
+};
+
 /** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
 export type Query = {
   __typename?: 'Query';
   /** The engines that this server has, by rules id and then version. */
   catalogue: Array<Engine>;
+  /** What resolved on each UTC day in each token, the latest day first. A day on which nothing did has no item. */
+  dailyTotals: DailyTotalConnection;
   /** The keeper's duties, newest first. */
   duties: DutyConnection;
   /** Every game that the hub has listed or delisted, in order of first listing. */
   games: GameConnection;
   /** What the keeper says of itself. Null until one has run on this database. */
   keeper?: Maybe<Keeper>;
-  /** The lobbies, by id. */
+  /** The players of resolved lobbies in one token, the best first. */
+  leaderboard: StandingConnection;
+  /** The lobbies. */
   lobbies: LobbyConnection;
-  /** One lobby. Null if no lobby with this id has been indexed. */
+  /** One lobby, now or in the past. Null if no lobby with this id has been indexed, or it had not come that far. */
   lobby?: Maybe<Lobby>;
+  /** An account's history and winnings. Every address has one, even if it has never played. */
+  player: Player;
   /** The places where the chain and the replay disagree, in chain order. */
   replayDivergences: ReplayDivergenceConnection;
   /** How far the indexer has come. Null until this database first follows a hub. */
@@ -1026,6 +1458,19 @@ export type Query = {
   stuckTotals: StuckTotalConnection;
   /** Every token that the hub has listed or delisted, in order of first listing. */
   tokens: TokenConnection;
+  /** A transaction that made the hub log something. Null until the lobbies reflect it, and again if a reorg takes it back. */
+  transaction?: Maybe<Transaction>;
+};
+
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryDailyTotalsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  from?: InputMaybe<Scalars['BigInt']['input']>;
+  game?: InputMaybe<Scalars['Address']['input']>;
+  to?: InputMaybe<Scalars['BigInt']['input']>;
+  token?: InputMaybe<Scalars['Address']['input']>;
 };
 
 
@@ -1045,6 +1490,18 @@ export type QueryGamesArgs = {
 
 
 /** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryLeaderboardArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  at?: InputMaybe<Scalars['BigInt']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  game?: InputMaybe<Scalars['Address']['input']>;
+  orderBy?: InputMaybe<StandingOrder>;
+  period?: InputMaybe<Period>;
+  token: Scalars['Address']['input'];
+};
+
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
 export type QueryLobbiesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
@@ -1055,7 +1512,15 @@ export type QueryLobbiesArgs = {
 
 /** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
 export type QueryLobbyArgs = {
+  atBlock?: InputMaybe<Scalars['BigInt']['input']>;
+  atStep?: InputMaybe<Scalars['Int']['input']>;
   id: Scalars['BigInt']['input'];
+};
+
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryPlayerArgs = {
+  address: Scalars['Address']['input'];
 };
 
 
@@ -1080,9 +1545,17 @@ export type QueryTokensArgs = {
   first?: InputMaybe<Scalars['Int']['input']>;
 };
 
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryTransactionArgs = {
+  hash: Scalars['Bytes']['input'];
+};
+
 /** A lobby's request to its randomness provider. */
 export type RandomnessRequest = {
   __typename?: 'RandomnessRequest';
+  /** Whether the request, and its answer if it has one, are in finalized blocks. */
+  final: Scalars['Boolean']['output'];
   /** The randomness that answered it, which is the next step's `data`. Null if none has. */
   randomness?: Maybe<Scalars['Bytes']['output']>;
   /** Its id at the provider. */
@@ -1122,6 +1595,8 @@ export type Refund = {
   __typename?: 'Refund';
   /** Their whole stake. */
   amount: Scalars['BigInt']['output'];
+  /** Whether its event is in a finalized block. If not, a reorg could still take it back. */
+  final: Scalars['Boolean']['output'];
   /** Who was repaid. */
   participant: Scalars['Address']['output'];
   /** Its time, in Unix seconds. */
@@ -1176,10 +1651,14 @@ export type ReplayDivergence = {
   engineValue?: Maybe<Scalars['JSON']['output']>;
   /** The event's name in the hub's ABI. */
   event: Scalars['String']['output'];
+  /** Whether its event is in a finalized block. If not, a reorg could still take it back. */
+  final: Scalars['Boolean']['output'];
   /** The first instruction of that packet that differs, from 0. Null if no one instruction is known to. */
   instruction?: Maybe<Scalars['Int']['output']>;
   /** What they disagree about. */
   kind: DivergenceKind;
+  /** Its lobby. */
+  lobby?: Maybe<Lobby>;
   /** The lobby. */
   lobbyId: Scalars['BigInt']['output'];
   /** That instruction's opcode. */
@@ -1359,10 +1838,18 @@ export type Settlement = {
   distributable: Scalars['BigInt']['output'];
   /** The hub's fee. */
   fee: Scalars['BigInt']['output'];
+  /** Who gets which part of the `fee`. Empty if `status.gaps` has `feeShares`. */
+  feeShares: Array<FeeShare>;
+  /** Whether its event is in a finalized block. If not, a reorg could still take it back. */
+  final: Scalars['Boolean']['output'];
   /** How its winnings are paid. */
   mode: SettlementMode;
   /** The winnings that the hub still holds. */
   remaining: Scalars['BigInt']['output'];
+  /** When the lobby resolved, in Unix seconds. */
+  resolvedAt: Scalars['BigInt']['output'];
+  /** The transaction that resolved it. */
+  transactionHash: Scalars['Bytes']['output'];
   /** The one winner. Null if the winnings are claimable. */
   winner?: Maybe<Scalars['Address']['output']>;
 };
@@ -1374,6 +1861,58 @@ export type SettlementMode =
   /** To one winner, as the lobby resolves. */
   | 'IMMEDIATE';
 
+/** A player's line on a leaderboard. */
+export type Standing = {
+  __typename?: 'Standing';
+  /** Whether every event that it counts is in a finalized block. If not, a reorg could still change it. */
+  final: Scalars['Boolean']['output'];
+  /** `won` less `staked`. It may be negative. */
+  net: Scalars['BigInt']['output'];
+  /** How many resolved lobbies it had entered. */
+  played: Scalars['Int']['output'];
+  /** The player. */
+  player: Player;
+  /** Its place in the list, from 1. Ties are broken by address. */
+  rank: Scalars['Int']['output'];
+  /** What it staked in them. */
+  staked: Scalars['BigInt']['output'];
+  /** In how many of them it was a recipient of the pot, alone or with others. */
+  wins: Scalars['Int']['output'];
+  /** The winnings that it has been paid. What it has yet to collect does not count. */
+  won: Scalars['BigInt']['output'];
+};
+
+/** A page of a leaderboard. */
+export type StandingConnection = {
+  __typename?: 'StandingConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<StandingEdge>;
+  /** The page's items. */
+  nodes: Array<Standing>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of a leaderboard. */
+export type StandingEdge = {
+  __typename?: 'StandingEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: Standing;
+};
+
+/** What ranks the players of a leaderboard, the most first. */
+export type StandingOrder =
+  /** Winnings less stakes. */
+  | 'NET'
+  /** Stakes. */
+  | 'STAKED'
+  /** Wins. */
+  | 'WINS';
+
 /** The chain and hub that Potkeeper follows, and how current its answers are. */
 export type Status = {
   __typename?: 'Status';
@@ -1381,6 +1920,8 @@ export type Status = {
   adapter?: Maybe<Scalars['String']['output']>;
   /** The chain's id. */
   chainId: Scalars['ChainId']['output'];
+  /** The chain's time now, for countdowns: `headTimestamp` and the seconds since that block was seen. */
+  chainTime?: Maybe<Scalars['BigInt']['output']>;
   /**
    * The verified digest of the last event ingested, which may be ahead of `eventCount`.
    * Null before the first, and if `gaps` has `digest`.
@@ -1413,6 +1954,8 @@ export type Step = {
   blockNumber: Scalars['BigInt']['output'];
   /** The action's data, or the randomness. */
   data: Scalars['Bytes']['output'];
+  /** Whether its event is in a finalized block. If not, a reorg could still take it back. */
+  final: Scalars['Boolean']['output'];
   /** The game's state after it. */
   gameState: Scalars['Bytes']['output'];
   /** Which of the three it is. */
@@ -1513,6 +2056,59 @@ export type StuckTotalEdge = {
   node: StuckTotal;
 };
 
+/** Live results, over SSE or graphql-ws. Each starts with the current value, and then gives one for each change. */
+export type Subscription = {
+  __typename?: 'Subscription';
+  /** The first page of a list of lobbies. */
+  lobbies: LobbiesUpdate;
+  /** One lobby. */
+  lobby: LobbyUpdate;
+  /** One account. */
+  player: PlayerUpdate;
+  /** Divergences, as they are found. */
+  replayDivergences: DivergencesUpdate;
+  /** The chain's head and the indexer's progress. */
+  status?: Maybe<Status>;
+  /** Waits until the lobbies reflect a transaction, gives it once, and ends. */
+  transaction: Transaction;
+};
+
+
+/** Live results, over SSE or graphql-ws. Each starts with the current value, and then gives one for each change. */
+export type SubscriptionLobbiesArgs = {
+  first?: InputMaybe<Scalars['Int']['input']>;
+  orderBy?: InputMaybe<LobbyOrder>;
+  resume?: InputMaybe<Scalars['String']['input']>;
+  where?: InputMaybe<LobbyFilter>;
+};
+
+
+/** Live results, over SSE or graphql-ws. Each starts with the current value, and then gives one for each change. */
+export type SubscriptionLobbyArgs = {
+  id: Scalars['BigInt']['input'];
+  resume?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+/** Live results, over SSE or graphql-ws. Each starts with the current value, and then gives one for each change. */
+export type SubscriptionPlayerArgs = {
+  address: Scalars['Address']['input'];
+  resume?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+/** Live results, over SSE or graphql-ws. Each starts with the current value, and then gives one for each change. */
+export type SubscriptionReplayDivergencesArgs = {
+  resume?: InputMaybe<Scalars['String']['input']>;
+  where?: InputMaybe<ReplayDivergenceFilter>;
+};
+
+
+/** Live results, over SSE or graphql-ws. Each starts with the current value, and then gives one for each change. */
+export type SubscriptionTransactionArgs = {
+  hash: Scalars['Bytes']['input'];
+};
+
 /** A table. */
 export type TableBlock = {
   __typename?: 'TableBlock';
@@ -1571,6 +2167,62 @@ export type TokenEdge = {
   cursor: Scalars['String']['output'];
   /** The item. */
   node: Token;
+};
+
+/** A transaction that made the hub log something. */
+export type Transaction = {
+  __typename?: 'Transaction';
+  /** Its block. */
+  blockNumber: Scalars['BigInt']['output'];
+  /** Whether its block is finalized. */
+  final: Scalars['Boolean']['output'];
+  /** Its hash. */
+  hash: Scalars['Bytes']['output'];
+  /** The lobbies that it opened or changed, by id. */
+  lobbies: LobbyConnection;
+};
+
+
+/** A transaction that made the hub log something. */
+export type TransactionLobbiesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** Why a subscription sent an update. */
+export type UpdateCause =
+  /** Its value changed. */
+  | 'CHANGED'
+  /** It has just started, or resumed. */
+  | 'CURRENT';
+
+/** What a lobby is to one account. */
+export type Viewer = {
+  __typename?: 'Viewer';
+  /** The account. */
+  address: Scalars['Address']['output'];
+  /** Whether it may enter now: the lobby waits for players, is open to it, and its engine, if it has one, takes the `entryStake`. */
+  canJoin: Scalars['Boolean']['output'];
+  /** The winnings that it has been paid, at once or by claims. */
+  claimedAmount: Scalars['BigInt']['output'];
+  /** The ids of the claims that have paid it. */
+  claimedIds: Array<Scalars['Bytes']['output']>;
+  /** What it can collect from this lobby now. Null while the game's quotes are pending, or if there is a `problem`. */
+  collectables?: Maybe<Array<Collectable>>;
+  /** Whether the lobby waits for it to move. */
+  isTurn: Scalars['Boolean']['output'];
+  /** The call that enters with the `entryStake`, which the hub must be allowed to take. Null unless it `canJoin` and that is known. */
+  joinCall?: Maybe<Call>;
+  /** What it may play now. Empty without a seat, and null if the game has no engine. */
+  legalMoves?: Maybe<Array<LegalMove>>;
+  /** The stake that a cancelled lobby still owes it. */
+  refundable: Scalars['BigInt']['output'];
+  /** Whether its stake has been returned. */
+  refunded: Scalars['Boolean']['output'];
+  /** Its seat, from 0. Null if it has none, or the game has no engine. */
+  seat?: Maybe<Scalars['Int']['output']>;
+  /** All that it has staked. */
+  stake: Scalars['BigInt']['output'];
 };
 
 /** A step that a lobby waits for, as in the liveness standard. */
@@ -1688,6 +2340,7 @@ export type ResolversTypes = {
   BigInt: ResolverTypeWrapper<Scalars['BigInt']['output']>;
   Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
   Bytes: ResolverTypeWrapper<Scalars['Bytes']['output']>;
+  Call: ResolverTypeWrapper<Call>;
   CalloutBlock: ResolverTypeWrapper<CalloutBlock>;
   ChainId: ResolverTypeWrapper<Scalars['ChainId']['output']>;
   Claim: ResolverTypeWrapper<ClaimSource>;
@@ -1696,10 +2349,18 @@ export type ResolversTypes = {
   ClaimQuote: ResolverTypeWrapper<ClaimQuoteSource>;
   ClaimQuoteConnection: ResolverTypeWrapper<Connection<ClaimQuoteSource>>;
   ClaimQuoteEdge: ResolverTypeWrapper<Omit<ClaimQuoteEdge, 'node'> & { node: ResolversTypes['ClaimQuote'] }>;
+  Collectable: ResolverTypeWrapper<CollectableSource>;
+  CollectableConnection: ResolverTypeWrapper<Connection<CollectableSource>>;
+  CollectableEdge: ResolverTypeWrapper<Omit<CollectableEdge, 'node'> & { node: ResolversTypes['Collectable'] }>;
+  CollectableKind: CollectableKind;
   Contribution: ResolverTypeWrapper<ContributionSource>;
   ContributionConnection: ResolverTypeWrapper<Connection<ContributionSource>>;
   ContributionEdge: ResolverTypeWrapper<Omit<ContributionEdge, 'node'> & { node: ResolversTypes['Contribution'] }>;
+  DailyTotal: ResolverTypeWrapper<DailyTotalSource>;
+  DailyTotalConnection: ResolverTypeWrapper<Connection<DailyTotalSource>>;
+  DailyTotalEdge: ResolverTypeWrapper<Omit<DailyTotalEdge, 'node'> & { node: ResolversTypes['DailyTotal'] }>;
   DivergenceKind: DivergenceKind;
+  DivergencesUpdate: ResolverTypeWrapper<DivergencesUpdateSource>;
   Duty: ResolverTypeWrapper<DutySource>;
   DutyAttempt: ResolverTypeWrapper<DutyAttemptSource>;
   DutyAttemptConnection: ResolverTypeWrapper<Connection<DutyAttemptSource>>;
@@ -1711,6 +2372,8 @@ export type ResolversTypes = {
   DutyLane: DutyLane;
   DutyStatus: DutyStatus;
   Engine: ResolverTypeWrapper<EngineSource>;
+  FeeRole: FeeRole;
+  FeeShare: ResolverTypeWrapper<FeeShare>;
   Float: ResolverTypeWrapper<Scalars['Float']['output']>;
   Game: ResolverTypeWrapper<GameSource>;
   GameConnection: ResolverTypeWrapper<Connection<GameSource>>;
@@ -1726,12 +2389,14 @@ export type ResolversTypes = {
   LegalMove: ResolverTypeWrapper<LegalMove>;
   ListBlock: ResolverTypeWrapper<ListBlock>;
   LivenessAction: LivenessAction;
+  LobbiesUpdate: ResolverTypeWrapper<LobbiesUpdateSource>;
   Lobby: ResolverTypeWrapper<LobbySource>;
   LobbyConnection: ResolverTypeWrapper<Connection<LobbySource>>;
   LobbyEdge: ResolverTypeWrapper<Omit<LobbyEdge, 'node'> & { node: ResolversTypes['Lobby'] }>;
   LobbyFilter: LobbyFilter;
   LobbyOrder: LobbyOrder;
   LobbyPhase: LobbyPhase;
+  LobbyUpdate: ResolverTypeWrapper<LobbyUpdateSource>;
   Manual: ResolverTypeWrapper<ManualSource>;
   ManualBlock: ResolverTypeWrapper<ResolversUnionTypes<ResolversTypes>['ManualBlock']>;
   ManualChapter: ResolverTypeWrapper<Omit<ManualChapter, 'sections'> & { sections: Array<ResolversTypes['ManualSection']> }>;
@@ -1743,6 +2408,17 @@ export type ResolversTypes = {
   Participant: ResolverTypeWrapper<ParticipantSource>;
   ParticipantConnection: ResolverTypeWrapper<Connection<ParticipantSource>>;
   ParticipantEdge: ResolverTypeWrapper<Omit<ParticipantEdge, 'node'> & { node: ResolversTypes['Participant'] }>;
+  Period: Period;
+  Player: ResolverTypeWrapper<PlayerSource>;
+  PlayerConnection: ResolverTypeWrapper<Connection<PlayerSource>>;
+  PlayerEdge: ResolverTypeWrapper<Omit<PlayerEdge, 'node'> & { node: ResolversTypes['Player'] }>;
+  PlayerTotal: ResolverTypeWrapper<PlayerTotalSource>;
+  PlayerTotalConnection: ResolverTypeWrapper<Connection<PlayerTotalSource>>;
+  PlayerTotalEdge: ResolverTypeWrapper<Omit<PlayerTotalEdge, 'node'> & { node: ResolversTypes['PlayerTotal'] }>;
+  PlayerUpdate: ResolverTypeWrapper<PlayerUpdateSource>;
+  Position: ResolverTypeWrapper<PositionSource>;
+  PositionConnection: ResolverTypeWrapper<Connection<PositionSource>>;
+  PositionEdge: ResolverTypeWrapper<Omit<PositionEdge, 'node'> & { node: ResolversTypes['Position'] }>;
   Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
   RandomnessRequest: ResolverTypeWrapper<RandomnessRequestSource>;
   RandomnessRequestConnection: ResolverTypeWrapper<Connection<RandomnessRequestSource>>;
@@ -1764,6 +2440,10 @@ export type ResolversTypes = {
   SeatStatus: SeatStatus;
   Settlement: ResolverTypeWrapper<LobbySettlement>;
   SettlementMode: SettlementMode;
+  Standing: ResolverTypeWrapper<StandingSource>;
+  StandingConnection: ResolverTypeWrapper<Connection<StandingSource>>;
+  StandingEdge: ResolverTypeWrapper<Omit<StandingEdge, 'node'> & { node: ResolversTypes['Standing'] }>;
+  StandingOrder: StandingOrder;
   Status: ResolverTypeWrapper<Status>;
   Step: ResolverTypeWrapper<StepSource>;
   StepConnection: ResolverTypeWrapper<Connection<StepSource>>;
@@ -1775,12 +2455,16 @@ export type ResolversTypes = {
   StuckTotal: ResolverTypeWrapper<StuckTotalSource>;
   StuckTotalConnection: ResolverTypeWrapper<Connection<StuckTotalSource>>;
   StuckTotalEdge: ResolverTypeWrapper<Omit<StuckTotalEdge, 'node'> & { node: ResolversTypes['StuckTotal'] }>;
+  Subscription: ResolverTypeWrapper<Record<PropertyKey, never>>;
   TableBlock: ResolverTypeWrapper<TableBlock>;
   TextBlock: ResolverTypeWrapper<TextBlock>;
   TimeoutPolicy: TimeoutPolicy;
   Token: ResolverTypeWrapper<TokenSource>;
   TokenConnection: ResolverTypeWrapper<Connection<TokenSource>>;
   TokenEdge: ResolverTypeWrapper<Omit<TokenEdge, 'node'> & { node: ResolversTypes['Token'] }>;
+  Transaction: ResolverTypeWrapper<TransactionSource>;
+  UpdateCause: UpdateCause;
+  Viewer: ResolverTypeWrapper<ViewerSource>;
   Wait: ResolverTypeWrapper<Wait>;
   WaitKind: WaitKind;
 };
@@ -1791,6 +2475,7 @@ export type ResolversParentTypes = {
   BigInt: Scalars['BigInt']['output'];
   Boolean: Scalars['Boolean']['output'];
   Bytes: Scalars['Bytes']['output'];
+  Call: Call;
   CalloutBlock: CalloutBlock;
   ChainId: Scalars['ChainId']['output'];
   Claim: ClaimSource;
@@ -1799,9 +2484,16 @@ export type ResolversParentTypes = {
   ClaimQuote: ClaimQuoteSource;
   ClaimQuoteConnection: Connection<ClaimQuoteSource>;
   ClaimQuoteEdge: Omit<ClaimQuoteEdge, 'node'> & { node: ResolversParentTypes['ClaimQuote'] };
+  Collectable: CollectableSource;
+  CollectableConnection: Connection<CollectableSource>;
+  CollectableEdge: Omit<CollectableEdge, 'node'> & { node: ResolversParentTypes['Collectable'] };
   Contribution: ContributionSource;
   ContributionConnection: Connection<ContributionSource>;
   ContributionEdge: Omit<ContributionEdge, 'node'> & { node: ResolversParentTypes['Contribution'] };
+  DailyTotal: DailyTotalSource;
+  DailyTotalConnection: Connection<DailyTotalSource>;
+  DailyTotalEdge: Omit<DailyTotalEdge, 'node'> & { node: ResolversParentTypes['DailyTotal'] };
+  DivergencesUpdate: DivergencesUpdateSource;
   Duty: DutySource;
   DutyAttempt: DutyAttemptSource;
   DutyAttemptConnection: Connection<DutyAttemptSource>;
@@ -1811,6 +2503,7 @@ export type ResolversParentTypes = {
   DutyEdge: Omit<DutyEdge, 'node'> & { node: ResolversParentTypes['Duty'] };
   DutyFilter: DutyFilter;
   Engine: EngineSource;
+  FeeShare: FeeShare;
   Float: Scalars['Float']['output'];
   Game: GameSource;
   GameConnection: Connection<GameSource>;
@@ -1825,10 +2518,12 @@ export type ResolversParentTypes = {
   KeeperQueue: KeeperQueueSource;
   LegalMove: LegalMove;
   ListBlock: ListBlock;
+  LobbiesUpdate: LobbiesUpdateSource;
   Lobby: LobbySource;
   LobbyConnection: Connection<LobbySource>;
   LobbyEdge: Omit<LobbyEdge, 'node'> & { node: ResolversParentTypes['Lobby'] };
   LobbyFilter: LobbyFilter;
+  LobbyUpdate: LobbyUpdateSource;
   Manual: ManualSource;
   ManualBlock: ResolversUnionTypes<ResolversParentTypes>['ManualBlock'];
   ManualChapter: Omit<ManualChapter, 'sections'> & { sections: Array<ResolversParentTypes['ManualSection']> };
@@ -1840,6 +2535,16 @@ export type ResolversParentTypes = {
   Participant: ParticipantSource;
   ParticipantConnection: Connection<ParticipantSource>;
   ParticipantEdge: Omit<ParticipantEdge, 'node'> & { node: ResolversParentTypes['Participant'] };
+  Player: PlayerSource;
+  PlayerConnection: Connection<PlayerSource>;
+  PlayerEdge: Omit<PlayerEdge, 'node'> & { node: ResolversParentTypes['Player'] };
+  PlayerTotal: PlayerTotalSource;
+  PlayerTotalConnection: Connection<PlayerTotalSource>;
+  PlayerTotalEdge: Omit<PlayerTotalEdge, 'node'> & { node: ResolversParentTypes['PlayerTotal'] };
+  PlayerUpdate: PlayerUpdateSource;
+  Position: PositionSource;
+  PositionConnection: Connection<PositionSource>;
+  PositionEdge: Omit<PositionEdge, 'node'> & { node: ResolversParentTypes['Position'] };
   Query: Record<PropertyKey, never>;
   RandomnessRequest: RandomnessRequestSource;
   RandomnessRequestConnection: Connection<RandomnessRequestSource>;
@@ -1858,6 +2563,9 @@ export type ResolversParentTypes = {
   RunEventEdge: Omit<RunEventEdge, 'node'> & { node: ResolversParentTypes['RunEvent'] };
   SeatColour: SeatColourSource;
   Settlement: LobbySettlement;
+  Standing: StandingSource;
+  StandingConnection: Connection<StandingSource>;
+  StandingEdge: Omit<StandingEdge, 'node'> & { node: ResolversParentTypes['Standing'] };
   Status: Status;
   Step: StepSource;
   StepConnection: Connection<StepSource>;
@@ -1867,11 +2575,14 @@ export type ResolversParentTypes = {
   StuckTotal: StuckTotalSource;
   StuckTotalConnection: Connection<StuckTotalSource>;
   StuckTotalEdge: Omit<StuckTotalEdge, 'node'> & { node: ResolversParentTypes['StuckTotal'] };
+  Subscription: Record<PropertyKey, never>;
   TableBlock: TableBlock;
   TextBlock: TextBlock;
   Token: TokenSource;
   TokenConnection: Connection<TokenSource>;
   TokenEdge: Omit<TokenEdge, 'node'> & { node: ResolversParentTypes['Token'] };
+  Transaction: TransactionSource;
+  Viewer: ViewerSource;
   Wait: Wait;
 };
 
@@ -1886,6 +2597,11 @@ export interface BigIntScalarConfig extends GraphQLScalarTypeConfig<ResolversTyp
 export interface BytesScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['Bytes'], any> {
   name: 'Bytes';
 }
+
+export type CallResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Call'] = ResolversParentTypes['Call']> = {
+  data?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  to?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+};
 
 export type CalloutBlockResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CalloutBlock'] = ResolversParentTypes['CalloutBlock']> = {
   colour?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -1902,6 +2618,7 @@ export type ClaimResolvers<ContextType = Context, ParentType extends ResolversPa
   amount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   claimId?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
   claimedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   recipient?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
 };
@@ -1936,12 +2653,38 @@ export type ClaimQuoteEdgeResolvers<ContextType = Context, ParentType extends Re
   node?: Resolver<ResolversTypes['ClaimQuote'], ParentType, ContextType>;
 };
 
+export type CollectableResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Collectable'] = ResolversParentTypes['Collectable']> = {
+  amount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  call?: Resolver<Maybe<ResolversTypes['Call']>, ParentType, ContextType>;
+  claimId?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['CollectableKind'], ParentType, ContextType>;
+  lobby?: Resolver<ResolversTypes['Lobby'], ParentType, ContextType>;
+  token?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
+};
+
+export type CollectableConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CollectableConnection'] = ResolversParentTypes['CollectableConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['CollectableEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Collectable']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type CollectableEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['CollectableEdge'] = ResolversParentTypes['CollectableEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Collectable'], ParentType, ContextType>;
+};
+
 export type ContributionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Contribution'] = ResolversParentTypes['Contribution']> = {
   amount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  blockNumber?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  contributedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   contributionId?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   cumulativePot?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   participant?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   positionId?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
 };
 
 export type ContributionConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ContributionConnection'] = ResolversParentTypes['ContributionConnection']> = {
@@ -1954,6 +2697,34 @@ export type ContributionConnectionResolvers<ContextType = Context, ParentType ex
 export type ContributionEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ContributionEdge'] = ResolversParentTypes['ContributionEdge']> = {
   cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   node?: Resolver<ResolversTypes['Contribution'], ParentType, ContextType>;
+};
+
+export type DailyTotalResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DailyTotal'] = ResolversParentTypes['DailyTotal']> = {
+  day?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  fees?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  lobbyCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  token?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
+  volume?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+};
+
+export type DailyTotalConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DailyTotalConnection'] = ResolversParentTypes['DailyTotalConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['DailyTotalEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['DailyTotal']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type DailyTotalEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DailyTotalEdge'] = ResolversParentTypes['DailyTotalEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['DailyTotal'], ParentType, ContextType>;
+};
+
+export type DivergencesUpdateResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DivergencesUpdate'] = ResolversParentTypes['DivergencesUpdate']> = {
+  cause?: Resolver<ResolversTypes['UpdateCause'], ParentType, ContextType>;
+  divergences?: Resolver<Array<ResolversTypes['ReplayDivergence']>, ParentType, ContextType>;
+  reorged?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  resume?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
 export type DutyResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Duty'] = ResolversParentTypes['Duty']> = {
@@ -2027,6 +2798,12 @@ export type EngineResolvers<ContextType = Context, ParentType extends ResolversP
   offerings?: Resolver<Array<ResolversTypes['Offering']>, ParentType, ContextType>;
   rulesId?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   rulesVersion?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type FeeShareResolvers<ContextType = Context, ParentType extends ResolversParentTypes['FeeShare'] = ResolversParentTypes['FeeShare']> = {
+  amount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  party?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  role?: Resolver<ResolversTypes['FeeRole'], ParentType, ContextType>;
 };
 
 export type GameResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Game'] = ResolversParentTypes['Game']> = {
@@ -2119,7 +2896,16 @@ export type ListBlockResolvers<ContextType = Context, ParentType extends Resolve
   __isTypeOf?: IsTypeOfResolverFn<ParentType, ContextType>;
 };
 
+export type LobbiesUpdateResolvers<ContextType = Context, ParentType extends ResolversParentTypes['LobbiesUpdate'] = ResolversParentTypes['LobbiesUpdate']> = {
+  cause?: Resolver<ResolversTypes['UpdateCause'], ParentType, ContextType>;
+  lobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType>;
+  reorged?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  resume?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
 export type LobbyResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Lobby'] = ResolversParentTypes['Lobby']> = {
+  blockNumber?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  changedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   claimQuotes?: Resolver<Maybe<ResolversTypes['ClaimQuoteConnection']>, ParentType, ContextType, RequireFields<LobbyClaimQuotesArgs, 'first'>>;
   claims?: Resolver<ResolversTypes['ClaimConnection'], ParentType, ContextType, RequireFields<LobbyClaimsArgs, 'first'>>;
   config?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
@@ -2134,17 +2920,23 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   game?: Resolver<ResolversTypes['Game'], ParentType, ContextType>;
   gameState?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   held?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  historical?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   id?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  inviteOnly?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  invitees?: Resolver<ResolversTypes['PlayerConnection'], ParentType, ContextType, RequireFields<LobbyInviteesArgs, 'first'>>;
   key?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   legalMoves?: Resolver<Maybe<Array<ResolversTypes['LegalMove']>>, ParentType, ContextType, Partial<LobbyLegalMovesArgs>>;
+  nextDeadline?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   offering?: Resolver<Maybe<ResolversTypes['Offering']>, ParentType, ContextType>;
   openedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  openedBlock?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   opener?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   operator?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   outcome?: Resolver<Maybe<ResolversTypes['Outcome']>, ParentType, ContextType>;
   participantCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   participants?: Resolver<ResolversTypes['ParticipantConnection'], ParentType, ContextType, RequireFields<LobbyParticipantsArgs, 'first'>>;
   phase?: Resolver<ResolversTypes['LobbyPhase'], ParentType, ContextType>;
+  positions?: Resolver<ResolversTypes['PositionConnection'], ParentType, ContextType, RequireFields<LobbyPositionsArgs, 'first'>>;
   pot?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   problem?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   randomnessRequests?: Resolver<ResolversTypes['RandomnessRequestConnection'], ParentType, ContextType, RequireFields<LobbyRandomnessRequestsArgs, 'first'>>;
@@ -2159,7 +2951,9 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   steps?: Resolver<ResolversTypes['StepConnection'], ParentType, ContextType, RequireFields<LobbyStepsArgs, 'first'>>;
   stuck?: Resolver<Maybe<ResolversTypes['Stuck']>, ParentType, ContextType>;
   token?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
+  transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   view?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType, Partial<LobbyViewArgs>>;
+  viewer?: Resolver<ResolversTypes['Viewer'], ParentType, ContextType, RequireFields<LobbyViewerArgs, 'address'>>;
   waits?: Resolver<Maybe<Array<ResolversTypes['Wait']>>, ParentType, ContextType>;
 };
 
@@ -2173,6 +2967,13 @@ export type LobbyConnectionResolvers<ContextType = Context, ParentType extends R
 export type LobbyEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['LobbyEdge'] = ResolversParentTypes['LobbyEdge']> = {
   cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   node?: Resolver<ResolversTypes['Lobby'], ParentType, ContextType>;
+};
+
+export type LobbyUpdateResolvers<ContextType = Context, ParentType extends ResolversParentTypes['LobbyUpdate'] = ResolversParentTypes['LobbyUpdate']> = {
+  cause?: Resolver<ResolversTypes['UpdateCause'], ParentType, ContextType>;
+  lobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType>;
+  reorged?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  resume?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
 };
 
 export type ManualResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Manual'] = ResolversParentTypes['Manual']> = {
@@ -2226,6 +3027,8 @@ export type PageInfoResolvers<ContextType = Context, ParentType extends Resolver
 
 export type ParticipantResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Participant'] = ResolversParentTypes['Participant']> = {
   address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  nickname?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   refunded?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   totalStake?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
 };
@@ -2242,20 +3045,96 @@ export type ParticipantEdgeResolvers<ContextType = Context, ParentType extends R
   node?: Resolver<ResolversTypes['Participant'], ParentType, ContextType>;
 };
 
+export type PlayerResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Player'] = ResolversParentTypes['Player']> = {
+  address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  collectables?: Resolver<ResolversTypes['CollectableConnection'], ParentType, ContextType, RequireFields<PlayerCollectablesArgs, 'first'>>;
+  lobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType, RequireFields<PlayerLobbiesArgs, 'first' | 'orderBy'>>;
+  nickname?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  totals?: Resolver<ResolversTypes['PlayerTotalConnection'], ParentType, ContextType, RequireFields<PlayerTotalsArgs, 'first'>>;
+  waitingLobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType, RequireFields<PlayerWaitingLobbiesArgs, 'first'>>;
+};
+
+export type PlayerConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlayerConnection'] = ResolversParentTypes['PlayerConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['PlayerEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Player']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type PlayerEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlayerEdge'] = ResolversParentTypes['PlayerEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Player'], ParentType, ContextType>;
+};
+
+export type PlayerTotalResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlayerTotal'] = ResolversParentTypes['PlayerTotal']> = {
+  atStake?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  collectable?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  net?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  played?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  staked?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  token?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
+  wins?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  won?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+};
+
+export type PlayerTotalConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlayerTotalConnection'] = ResolversParentTypes['PlayerTotalConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['PlayerTotalEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['PlayerTotal']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type PlayerTotalEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlayerTotalEdge'] = ResolversParentTypes['PlayerTotalEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['PlayerTotal'], ParentType, ContextType>;
+};
+
+export type PlayerUpdateResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PlayerUpdate'] = ResolversParentTypes['PlayerUpdate']> = {
+  cause?: Resolver<ResolversTypes['UpdateCause'], ParentType, ContextType>;
+  player?: Resolver<ResolversTypes['Player'], ParentType, ContextType>;
+  reorged?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  resume?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+};
+
+export type PositionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Position'] = ResolversParentTypes['Position']> = {
+  contributionCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  positionId?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  stake?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+};
+
+export type PositionConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PositionConnection'] = ResolversParentTypes['PositionConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['PositionEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Position']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type PositionEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['PositionEdge'] = ResolversParentTypes['PositionEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Position'], ParentType, ContextType>;
+};
+
 export type QueryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query']> = {
   catalogue?: Resolver<Array<ResolversTypes['Engine']>, ParentType, ContextType>;
+  dailyTotals?: Resolver<ResolversTypes['DailyTotalConnection'], ParentType, ContextType, RequireFields<QueryDailyTotalsArgs, 'first'>>;
   duties?: Resolver<ResolversTypes['DutyConnection'], ParentType, ContextType, RequireFields<QueryDutiesArgs, 'first'>>;
   games?: Resolver<ResolversTypes['GameConnection'], ParentType, ContextType, RequireFields<QueryGamesArgs, 'first'>>;
   keeper?: Resolver<Maybe<ResolversTypes['Keeper']>, ParentType, ContextType>;
+  leaderboard?: Resolver<ResolversTypes['StandingConnection'], ParentType, ContextType, RequireFields<QueryLeaderboardArgs, 'first' | 'orderBy' | 'period' | 'token'>>;
   lobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType, RequireFields<QueryLobbiesArgs, 'first' | 'orderBy'>>;
   lobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType, RequireFields<QueryLobbyArgs, 'id'>>;
+  player?: Resolver<ResolversTypes['Player'], ParentType, ContextType, RequireFields<QueryPlayerArgs, 'address'>>;
   replayDivergences?: Resolver<ResolversTypes['ReplayDivergenceConnection'], ParentType, ContextType, RequireFields<QueryReplayDivergencesArgs, 'first'>>;
   status?: Resolver<Maybe<ResolversTypes['Status']>, ParentType, ContextType>;
   stuckTotals?: Resolver<ResolversTypes['StuckTotalConnection'], ParentType, ContextType, RequireFields<QueryStuckTotalsArgs, 'first'>>;
   tokens?: Resolver<ResolversTypes['TokenConnection'], ParentType, ContextType, RequireFields<QueryTokensArgs, 'first'>>;
+  transaction?: Resolver<Maybe<ResolversTypes['Transaction']>, ParentType, ContextType, RequireFields<QueryTransactionArgs, 'hash'>>;
 };
 
 export type RandomnessRequestResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RandomnessRequest'] = ResolversParentTypes['RandomnessRequest']> = {
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   randomness?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
   requestId?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   requestedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
@@ -2277,6 +3156,7 @@ export type RandomnessRequestEdgeResolvers<ContextType = Context, ParentType ext
 
 export type RefundResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Refund'] = ResolversParentTypes['Refund']> = {
   amount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   participant?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   refundedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
@@ -2306,8 +3186,10 @@ export type ReplayDivergenceResolvers<ContextType = Context, ParentType extends 
   engineBuild?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   engineValue?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
   event?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   instruction?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   kind?: Resolver<ResolversTypes['DivergenceKind'], ParentType, ContextType>;
+  lobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType>;
   lobbyId?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   opcode?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   operand?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
@@ -2379,14 +3261,42 @@ export type SettlementResolvers<ContextType = Context, ParentType extends Resolv
   deferred?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   distributable?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   fee?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  feeShares?: Resolver<Array<ResolversTypes['FeeShare']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   mode?: Resolver<ResolversTypes['SettlementMode'], ParentType, ContextType>;
   remaining?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  resolvedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   winner?: Resolver<Maybe<ResolversTypes['Address']>, ParentType, ContextType>;
+};
+
+export type StandingResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Standing'] = ResolversParentTypes['Standing']> = {
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  net?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  played?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  player?: Resolver<ResolversTypes['Player'], ParentType, ContextType>;
+  rank?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  staked?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  wins?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  won?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+};
+
+export type StandingConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['StandingConnection'] = ResolversParentTypes['StandingConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['StandingEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Standing']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type StandingEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['StandingEdge'] = ResolversParentTypes['StandingEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Standing'], ParentType, ContextType>;
 };
 
 export type StatusResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Status'] = ResolversParentTypes['Status']> = {
   adapter?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
   chainId?: Resolver<ResolversTypes['ChainId'], ParentType, ContextType>;
+  chainTime?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   digest?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
   eventCount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   finalizedBlock?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
@@ -2402,6 +3312,7 @@ export type StepResolvers<ContextType = Context, ParentType extends ResolversPar
   actor?: Resolver<Maybe<ResolversTypes['Address']>, ParentType, ContextType>;
   blockNumber?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   data?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   gameState?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   kind?: Resolver<ResolversTypes['StepKind'], ParentType, ContextType>;
   livenessAction?: Resolver<Maybe<ResolversTypes['LivenessAction']>, ParentType, ContextType>;
@@ -2447,6 +3358,15 @@ export type StuckTotalEdgeResolvers<ContextType = Context, ParentType extends Re
   node?: Resolver<ResolversTypes['StuckTotal'], ParentType, ContextType>;
 };
 
+export type SubscriptionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Subscription'] = ResolversParentTypes['Subscription']> = {
+  lobbies?: SubscriptionResolver<ResolversTypes['LobbiesUpdate'], "lobbies", ParentType, ContextType, RequireFields<SubscriptionLobbiesArgs, 'first' | 'orderBy'>>;
+  lobby?: SubscriptionResolver<ResolversTypes['LobbyUpdate'], "lobby", ParentType, ContextType, RequireFields<SubscriptionLobbyArgs, 'id'>>;
+  player?: SubscriptionResolver<ResolversTypes['PlayerUpdate'], "player", ParentType, ContextType, RequireFields<SubscriptionPlayerArgs, 'address'>>;
+  replayDivergences?: SubscriptionResolver<ResolversTypes['DivergencesUpdate'], "replayDivergences", ParentType, ContextType, Partial<SubscriptionReplayDivergencesArgs>>;
+  status?: SubscriptionResolver<Maybe<ResolversTypes['Status']>, "status", ParentType, ContextType>;
+  transaction?: SubscriptionResolver<ResolversTypes['Transaction'], "transaction", ParentType, ContextType, RequireFields<SubscriptionTransactionArgs, 'hash'>>;
+};
+
 export type TableBlockResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TableBlock'] = ResolversParentTypes['TableBlock']> = {
   header?: Resolver<Array<ResolversTypes['String']>, ParentType, ContextType>;
   rows?: Resolver<Array<Array<ResolversTypes['String']>>, ParentType, ContextType>;
@@ -2477,6 +3397,28 @@ export type TokenEdgeResolvers<ContextType = Context, ParentType extends Resolve
   node?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
 };
 
+export type TransactionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Transaction'] = ResolversParentTypes['Transaction']> = {
+  blockNumber?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  hash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  lobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType, RequireFields<TransactionLobbiesArgs, 'first'>>;
+};
+
+export type ViewerResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Viewer'] = ResolversParentTypes['Viewer']> = {
+  address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  canJoin?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  claimedAmount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  claimedIds?: Resolver<Array<ResolversTypes['Bytes']>, ParentType, ContextType>;
+  collectables?: Resolver<Maybe<Array<ResolversTypes['Collectable']>>, ParentType, ContextType>;
+  isTurn?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  joinCall?: Resolver<Maybe<ResolversTypes['Call']>, ParentType, ContextType>;
+  legalMoves?: Resolver<Maybe<Array<ResolversTypes['LegalMove']>>, ParentType, ContextType>;
+  refundable?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  refunded?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  seat?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  stake?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+};
+
 export type WaitResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Wait'] = ResolversParentTypes['Wait']> = {
   actor?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   dueAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
@@ -2489,6 +3431,7 @@ export type Resolvers<ContextType = Context> = {
   Address?: GraphQLScalarType;
   BigInt?: GraphQLScalarType;
   Bytes?: GraphQLScalarType;
+  Call?: CallResolvers<ContextType>;
   CalloutBlock?: CalloutBlockResolvers<ContextType>;
   ChainId?: GraphQLScalarType;
   Claim?: ClaimResolvers<ContextType>;
@@ -2497,9 +3440,16 @@ export type Resolvers<ContextType = Context> = {
   ClaimQuote?: ClaimQuoteResolvers<ContextType>;
   ClaimQuoteConnection?: ClaimQuoteConnectionResolvers<ContextType>;
   ClaimQuoteEdge?: ClaimQuoteEdgeResolvers<ContextType>;
+  Collectable?: CollectableResolvers<ContextType>;
+  CollectableConnection?: CollectableConnectionResolvers<ContextType>;
+  CollectableEdge?: CollectableEdgeResolvers<ContextType>;
   Contribution?: ContributionResolvers<ContextType>;
   ContributionConnection?: ContributionConnectionResolvers<ContextType>;
   ContributionEdge?: ContributionEdgeResolvers<ContextType>;
+  DailyTotal?: DailyTotalResolvers<ContextType>;
+  DailyTotalConnection?: DailyTotalConnectionResolvers<ContextType>;
+  DailyTotalEdge?: DailyTotalEdgeResolvers<ContextType>;
+  DivergencesUpdate?: DivergencesUpdateResolvers<ContextType>;
   Duty?: DutyResolvers<ContextType>;
   DutyAttempt?: DutyAttemptResolvers<ContextType>;
   DutyAttemptConnection?: DutyAttemptConnectionResolvers<ContextType>;
@@ -2508,6 +3458,7 @@ export type Resolvers<ContextType = Context> = {
   DutyCount?: DutyCountResolvers<ContextType>;
   DutyEdge?: DutyEdgeResolvers<ContextType>;
   Engine?: EngineResolvers<ContextType>;
+  FeeShare?: FeeShareResolvers<ContextType>;
   Game?: GameResolvers<ContextType>;
   GameConnection?: GameConnectionResolvers<ContextType>;
   GameEdge?: GameEdgeResolvers<ContextType>;
@@ -2520,9 +3471,11 @@ export type Resolvers<ContextType = Context> = {
   KeeperQueue?: KeeperQueueResolvers<ContextType>;
   LegalMove?: LegalMoveResolvers<ContextType>;
   ListBlock?: ListBlockResolvers<ContextType>;
+  LobbiesUpdate?: LobbiesUpdateResolvers<ContextType>;
   Lobby?: LobbyResolvers<ContextType>;
   LobbyConnection?: LobbyConnectionResolvers<ContextType>;
   LobbyEdge?: LobbyEdgeResolvers<ContextType>;
+  LobbyUpdate?: LobbyUpdateResolvers<ContextType>;
   Manual?: ManualResolvers<ContextType>;
   ManualBlock?: ManualBlockResolvers<ContextType>;
   ManualChapter?: ManualChapterResolvers<ContextType>;
@@ -2534,6 +3487,16 @@ export type Resolvers<ContextType = Context> = {
   Participant?: ParticipantResolvers<ContextType>;
   ParticipantConnection?: ParticipantConnectionResolvers<ContextType>;
   ParticipantEdge?: ParticipantEdgeResolvers<ContextType>;
+  Player?: PlayerResolvers<ContextType>;
+  PlayerConnection?: PlayerConnectionResolvers<ContextType>;
+  PlayerEdge?: PlayerEdgeResolvers<ContextType>;
+  PlayerTotal?: PlayerTotalResolvers<ContextType>;
+  PlayerTotalConnection?: PlayerTotalConnectionResolvers<ContextType>;
+  PlayerTotalEdge?: PlayerTotalEdgeResolvers<ContextType>;
+  PlayerUpdate?: PlayerUpdateResolvers<ContextType>;
+  Position?: PositionResolvers<ContextType>;
+  PositionConnection?: PositionConnectionResolvers<ContextType>;
+  PositionEdge?: PositionEdgeResolvers<ContextType>;
   Query?: QueryResolvers<ContextType>;
   RandomnessRequest?: RandomnessRequestResolvers<ContextType>;
   RandomnessRequestConnection?: RandomnessRequestConnectionResolvers<ContextType>;
@@ -2551,6 +3514,9 @@ export type Resolvers<ContextType = Context> = {
   RunEventEdge?: RunEventEdgeResolvers<ContextType>;
   SeatColour?: SeatColourResolvers<ContextType>;
   Settlement?: SettlementResolvers<ContextType>;
+  Standing?: StandingResolvers<ContextType>;
+  StandingConnection?: StandingConnectionResolvers<ContextType>;
+  StandingEdge?: StandingEdgeResolvers<ContextType>;
   Status?: StatusResolvers<ContextType>;
   Step?: StepResolvers<ContextType>;
   StepConnection?: StepConnectionResolvers<ContextType>;
@@ -2559,11 +3525,14 @@ export type Resolvers<ContextType = Context> = {
   StuckTotal?: StuckTotalResolvers<ContextType>;
   StuckTotalConnection?: StuckTotalConnectionResolvers<ContextType>;
   StuckTotalEdge?: StuckTotalEdgeResolvers<ContextType>;
+  Subscription?: SubscriptionResolvers<ContextType>;
   TableBlock?: TableBlockResolvers<ContextType>;
   TextBlock?: TextBlockResolvers<ContextType>;
   Token?: TokenResolvers<ContextType>;
   TokenConnection?: TokenConnectionResolvers<ContextType>;
   TokenEdge?: TokenEdgeResolvers<ContextType>;
+  Transaction?: TransactionResolvers<ContextType>;
+  Viewer?: ViewerResolvers<ContextType>;
   Wait?: WaitResolvers<ContextType>;
 };
 

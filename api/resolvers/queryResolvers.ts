@@ -7,7 +7,7 @@ import { listLobbies } from '../lists/listLobbies.js'
 import { listStuckTotals } from '../lists/listStuckTotals.js'
 import { rootConnection } from '../paging/rootConnection.js'
 
-export const queryResolvers: Required<QueryResolvers> = {
+export const queryResolvers: QueryResolvers = {
   async status(_root, _args, { syncStatus }) {
     const status = await syncStatus()
     if (!status) return null

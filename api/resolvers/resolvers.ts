@@ -3,7 +3,6 @@ import type { Resolvers } from '../generated/resolvers.js'
 import { scalars } from '../scalars.js'
 import { unixSeconds } from '../unixSeconds.js'
 import { catalogueResolvers } from './catalogueResolvers.js'
-import { connectionResolvers } from './connectionResolvers.js'
 import { decodedResolvers } from './decodedResolvers.js'
 import { keeperResolvers } from './keeperResolvers.js'
 import { lobbyResolvers } from './lobbyResolvers.js'
@@ -32,19 +31,4 @@ export const resolvers: Resolvers = {
     symbol: async ({ address }, _args, { loaders }) => (await loaders.token.load(address)).symbol,
     decimals: async ({ address }, _args, { loaders }) => (await loaders.token.load(address)).decimals,
   },
-  LobbyConnection: connectionResolvers,
-  GameConnection: connectionResolvers,
-  TokenConnection: connectionResolvers,
-  ParticipantConnection: connectionResolvers,
-  ContributionConnection: connectionResolvers,
-  StepConnection: connectionResolvers,
-  RandomnessRequestConnection: connectionResolvers,
-  ClaimConnection: connectionResolvers,
-  ClaimQuoteConnection: connectionResolvers,
-  RefundConnection: connectionResolvers,
-  ReplayDivergenceConnection: connectionResolvers,
-  RunEventConnection: connectionResolvers,
-  DutyConnection: connectionResolvers,
-  DutyAttemptConnection: connectionResolvers,
-  StuckTotalConnection: connectionResolvers,
 }

@@ -6,6 +6,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, vi } from 'vitest'
 import { createApi } from '../../api/createApi.js'
 import { createCatalogue } from '../../api/createCatalogue.js'
 import { createMediaRoute } from '../../api/media/createMediaRoute.js'
+import { ownHub } from '../../chain/hubAccess.js'
 import { readGameMedia } from '../../cli/config/readGameMedia.js'
 import { builtInEngines } from '../../engine/index.js'
 import { createTestDatabase } from '../support/database.js'
@@ -28,7 +29,7 @@ export const afterNextStatement = (change) => interruptions.push(change)
 
 function createRoutes({ engines, media }) {
   const images = createMediaRoute(createCatalogue(engines, media).images)
-  return { graphql: createApi({ db: counted, log, engines, media }), images }
+  return { graphql: createApi({ db: counted, log, engines, media, calls: ownHub.calls }), images }
 }
 
 /** Serves these engines, and not the built-in ones, for the rest of the test. */
