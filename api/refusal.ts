@@ -1,4 +1,4 @@
-import { type ASTNode, GraphQLError } from 'graphql'
+import { type ASTNode, GraphQLError, type GraphQLFormattedError } from 'graphql'
 
 /** The values of `extensions.code` that blame the request. docs/graphql.md lists them for clients. */
 export type RefusalCode =
@@ -10,6 +10,13 @@ export type RefusalCode =
   | 'QUERY_TOO_LARGE'
   | 'QUERY_TOO_DEEP'
   | 'TOO_MANY_NODES'
+  | 'TOO_MANY_ALIASES'
+  | 'TOO_MANY_SUBSCRIPTIONS'
+  | 'RATE_LIMITED'
+  | 'BODY_TOO_SLOW'
+  | 'ORIGIN_NOT_ALLOWED'
+  | 'SERVER_BUSY'
+  | 'TIMEOUT'
 
 /** Those that fail one of an engine's fields. */
 export type EngineCode = 'ENGINE_ERROR' | 'ENGINE_ANSWER_TOO_LARGE' | 'LEDGER_TOO_LARGE' | 'LOBBY_CHANGED'
@@ -17,4 +24,16 @@ export type EngineCode = 'ENGINE_ERROR' | 'ENGINE_ANSWER_TOO_LARGE' | 'LEDGER_TO
 /** An error that the client is meant to read. All others are masked. */
 export function refusal(code: RefusalCode | EngineCode, message: string, node?: ASTNode): GraphQLError {
   return new GraphQLError(message, { nodes: node, extensions: { code } })
+}
+
+/** A refusal with an HTTP status of its own. Yoga reads `extensions.http`, and keeps it from the client. */
+export function httpRefusal(code: RefusalCode, message: string, status: number, retryAfter?: number): GraphQLError {
+  const headers = retryAfter === undefined ? {} : { 'retry-after': String(retryAfter) }
+  return new GraphQLError(message, { extensions: { code, http: { status, headers } } })
+}
+
+/** An error as a client is sent it, for a transport that does not go through Yoga. */
+export function formatError(error: GraphQLError): GraphQLFormattedError {
+  const { extensions: { http, unexpected, ...extensions } = {}, ...formatted } = error.toJSON()
+  return Object.keys(extensions).length > 0 ? { ...formatted, extensions } : formatted
 }
