@@ -31,7 +31,7 @@ const requireHttp = {
 }
 
 /** @param {string} root @param {string[]} inputs */
-function licencesOf(root, inputs) {
+export function licencesOf(root, inputs) {
   const folders = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [])
   return [...new Set(folders)].sort().map((path) => {
     const folder = join(root, path)

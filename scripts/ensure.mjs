@@ -37,11 +37,12 @@ function run(doing, command) {
 
 if (!isInstalled()) run('Installing packages', 'npm ci --include=dev --ignore-scripts --no-audit --no-fund')
 
-const sources = readJson('tsconfig.json')
-  .include.filter((folder) => existsSync(folder))
+const sources = [...readJson('tsconfig.json').include, 'console']
+  .filter((folder) => existsSync(folder))
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
-  .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
-const wanted = fingerprint([...sources, 'tsconfig.json', 'package-lock.json', 'scripts/bundle.mjs'])
+  .filter((file) => /\.(tsx?|css|html|svg)$/.test(file) && !file.endsWith('.test.ts'))
+const tools = ['tsconfig.json', 'console/tsconfig.json', 'scripts/bundle.mjs', 'scripts/bundleConsole.mjs']
+const wanted = fingerprint([...sources, ...tools, 'package-lock.json'])
 const stamp = 'dist/.sources'
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
   run('Building', 'node scripts/build.mjs')

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { consoleOperations } from './consoleOperations.mjs'
 import { forge } from './forge.mjs'
 import { resolverTypes } from './resolverTypes.mjs'
 
@@ -47,6 +48,7 @@ if (build.status !== 0) {
 const { bonesDrifted: _sameAbiAsBones, ...distinct } = deployed
 const files = {
   'api/generated/resolvers.ts': header + (await resolverTypes()),
+  ...(await consoleOperations()),
   'engine/generated/abis.ts':
     header +
     Object.entries({ ...distinct, ...interfaces, batcher: 'Batcher' })
