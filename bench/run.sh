@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Gives the sync benchmark a PostgreSQL of its own, with stock settings, and a Node that the peers can run on. The
-# keeper's starts its own servers, and needs a mock contract.
+# Gives the sync and API benchmarks a PostgreSQL of their own, with stock settings, and a Node that the peers can run
+# on. The keeper's starts its own servers, and needs a mock contract.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 [[ " $* " != *" keeper "* ]] || node scripts/forge.mjs build >&2
-[[ " $* " == *" sync "* ]] || exec node --import jiti/register bench/main.ts "$@"
+[[ " $* " == *" sync "* || " $* " == *" api "* ]] || exec node --import jiti/register bench/main.ts "$@"
 
 . scripts/servers.sh
 scratch=$(mktemp -d)

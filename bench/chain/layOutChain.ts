@@ -4,7 +4,13 @@ import { decodeHubEvent, decodeStamp, emptyTail, hubEventType, type LogTail, nex
 import type { RecordedLog, Recording } from './recordMatches.js'
 
 /** `live` more blocks, of one transaction each, follow the history, for the head to move into. */
-export type Shape = { events: number; blocks: number; live: number }
+export type Shape = {
+  events: number
+  blocks: number
+  live: number
+  /** Replaces the recorded times: block 0 is at `start`, and the history lasts `seconds`. */
+  clock?: { start: number; seconds: number }
+}
 
 export type LaidBlock = {
   /** Each log as JSON, with its selector. Bytes outside the heap leave room for a million. */
@@ -57,9 +63,11 @@ export function layOutChain(recording: Recording, shape: Shape): Map<number, Lai
     if (number > shape.blocks + shape.live) break
     const block = blocks.get(number) ?? { logs: [], transactions: [], timestamp: 0n, tail }
     blocks.set(number, block)
+    const time = shape.clock && word(shape.clock.start + Math.floor((shape.clock.seconds * number) / shape.blocks))
 
     for (const { transactionHash, topics, data: recorded } of transaction) {
-      const unsigned: Hex = `0x${word(tail.count)}${recorded.slice(66)}`
+      const rest = time ? `${recorded.slice(66, 130)}${time}${recorded.slice(194)}` : recorded.slice(66)
+      const unsigned: Hex = `0x${word(tail.count)}${rest}`
       const digest = nextDigest(tail.digest, { topics, data: unsigned, blockNumber: BigInt(number) }, sha256)
       const data: Hex = `${unsigned.slice(0, 66)}${digest.slice(2)}${unsigned.slice(66 + 48)}` as Hex
       tail = { count: tail.count + 1n, digest }

@@ -26,7 +26,7 @@ function readProc(pid: string, file: string): string {
 }
 
 /** The kernel's own totals and high-water marks for a process group, so nothing is missed between samples. */
-function measureGroup(group: number): Omit<Usage, 'seconds'> {
+export function measureGroup(group: number): Omit<Usage, 'seconds'> {
   let [ticks, peakKb] = [0, 0]
   for (const pid of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
     const fields = readProc(pid, 'stat').split(') ').at(-1)?.split(' ').map(Number) ?? []

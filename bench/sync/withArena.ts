@@ -22,6 +22,8 @@ export type Round = {
   sync(): Promise<Timing>
   /** Asks every `everyMs` until a query's `current` is true. */
   until(sql: string, everyMs: number): Promise<void>
+  /** What it has used since it started. */
+  usage(): Usage | undefined
   stop(): Promise<void>
 }
 
@@ -43,10 +45,10 @@ async function withClient<T>(url: string, use: (client: pg.Client) => Promise<T>
 /** Serves one chain for as long as `use` runs. */
 export async function withArena<T>(
   machine: Machine,
-  chain: Omit<ServerOptions, 'recordingPath'>,
+  chain: Omit<ServerOptions, 'recordingPath'> & { recordingPath?: string },
   use: (arena: Arena) => Promise<T>,
 ): Promise<T> {
-  const recordingPath = await ensureRecording(chain.shape.events)
+  const recordingPath = chain.recordingPath ?? (await ensureRecording(chain.shape.events))
   const { chainId, hub } = readRecording(recordingPath)
   const server = await startServer({ ...chain, recordingPath })
   const admin = (sql: string): Promise<unknown> => withClient(machine.serverUrl, (client) => client.query(sql))
@@ -88,7 +90,7 @@ export async function withArena<T>(
           const { calls } = await server.order('report')
           return { ...usage, rpcCalls: Object.values(calls).reduce((sum, count) => sum + count, 0) }
         }
-        return useRound({ job, client, version, sync, until, stop })
+        return useRound({ job, client, version, sync, until, usage: () => running?.usage(), stop })
       })
     } finally {
       await stop()

@@ -1,4 +1,4 @@
-import type { Contestant } from '../../sync/contestant.js'
+import type { Contestant, Job } from '../../sync/contestant.js'
 import { createProject } from '../createProject.js'
 import { selectFrom } from '../readModels.js'
 
@@ -8,19 +8,21 @@ const SCHEMA = 'bench'
 const external = ['ponder', 'ponder:*', 'hono', 'viem']
 
 const files = {
-  'ponder.config.js': 'ponder.config.ts',
-  'ponder.schema.js': 'ponder.schema.ts',
-  'handlers.js': 'src/index.js',
-  'api.js': 'src/api/index.ts',
+  'ponder.config.ts': 'ponder.config.js',
+  'ponder.schema.ts': 'ponder.schema.js',
+  'src/index.js': 'handlers.js',
+  'src/api/index.ts': 'api.js',
+}
+
+function prepare(job: Job, sources: Record<string, string>): string {
+  const project = createProject('ponder', job)
+  for (const [target, source] of Object.entries(sources)) project.bundle(source, target, external)
+  return project.versionOf('ponder')
 }
 
 export const contestant: Contestant = {
   name: 'ponder',
-  async prepare(job) {
-    const project = createProject('ponder', job)
-    for (const [source, target] of Object.entries(files)) project.bundle(source, target, external)
-    return project.versionOf('ponder')
-  },
+  prepare: async (job) => prepare(job, files),
   command: (job) => ({
     file: job.node,
     args: ['node_modules/ponder/dist/esm/bin/ponder.js', 'start', '--schema', SCHEMA, '--hostname', '127.0.0.1'],
@@ -38,4 +40,11 @@ export const contestant: Contestant = {
      from ${SCHEMA}._ponder_checkpoint, ${SCHEMA}._ponder_meta where key = 'app'`,
   tables: selectFrom((table) => `${SCHEMA}.${table}`),
   dropReadModelsSql: `drop schema ${SCHEMA} cascade`,
+}
+
+/** The same project, with Ponder's own GraphQL API. */
+export const withGraphql: Contestant = {
+  ...contestant,
+  prepare: async (job) =>
+    prepare(job, { ...files, 'ponder.schema.ts': 'related.schema.js', 'src/api/index.ts': 'graphqlApi.js' }),
 }
