@@ -12,6 +12,8 @@ export type SyncStatus = {
   gaps: HubGap[]
   headBlock: bigint | null
   headTimestamp: bigint | null
+  /** `headTimestamp`, and the seconds since that block was seen. */
+  chainTime: bigint | null
   finalizedBlock: bigint | null
   /** The block through which the log is whole. */
   ingestedBlock: bigint | null
@@ -57,6 +59,7 @@ export async function readSyncStatus(db: Db): Promise<SyncStatus | undefined> {
       least(replay.position, replay.rewind_to) as replayed_count,
       projection.rewind_to is not null as rewinding,
       projection.refold_from is not null as rebuilding,
+      head_timestamp + greatest(floor(extract(epoch from now() - head_seen_at)), 0)::bigint as chain_time,
       floor(extract(epoch from now() - checked_at))::bigint as silent_seconds,
       coalesce(
         (select block_number - 1 from events where position = least(projection.position, projection.rewind_to) + 1),

@@ -8,11 +8,12 @@ import { describeError } from '../../engine/printable.js'
 import { limits } from '../limits/limits.js'
 import { loadLedgers } from '../loaders/loadLedgers.js'
 import { refusal } from '../refusal.js'
+import type { Lobby } from '../viewer/sources.js'
 import { toAnswer } from './toAnswer.js'
 
 export type Question<Answer> = {
   engine: GameEngine
-  lobby: LobbyHeader
+  lobby: Lobby
   /** What the answer must be, once it is JSON. */
   shape: z.ZodType<Answer>
   ask(ledger: Ledger): unknown
@@ -87,6 +88,7 @@ export function createEngineAsker(db: Db): EngineAsker {
   }
 
   return async (question) => {
+    if (question.lobby.past) return answer(question, question.lobby.past.ledger)
     let readsLedger = false
     const tripwire = createTripwire(() => {
       readsLedger = true

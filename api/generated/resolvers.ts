@@ -541,6 +541,8 @@ export type Game = {
   allowed: Scalars['Boolean']['output'];
   /** The engine that the config gives for its address, or else the one for its rules. Null if there is none. */
   engine?: Maybe<Engine>;
+  /** Whether its last listing is in a finalized block. False if it has none. */
+  final: Scalars['Boolean']['output'];
   /** Whether it follows the liveness standard. Null until it has been asked. */
   hasLiveness?: Maybe<Scalars['Boolean']['output']>;
   /** Whether its matches are committed transcripts. Null until it has been asked. */
@@ -728,11 +730,22 @@ export type LobbiesUpdate = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type Lobby = {
   __typename?: 'Lobby';
+  /**
+   * The time of a `historical` lobby, in Unix seconds, and otherwise null. For a step it is the step's. For a block it is
+   * that of the hub's last event by then, as Potkeeper keeps the time of no other block but the head.
+   */
+  asOf?: Maybe<Scalars['BigInt']['output']>;
   /** The block of its last event. */
   blockNumber: Scalars['BigInt']['output'];
+  /** From when anyone may cancel it as it stands, in Unix seconds, by its engine. Null if never, or if that is not known. */
+  cancellableAt?: Maybe<Scalars['BigInt']['output']>;
   /** When it last had an entry, a step or a cancel, or else opened, in Unix seconds. */
   changedAt: Scalars['BigInt']['output'];
   /**
@@ -758,7 +771,10 @@ export type Lobby = {
   entryStake?: Maybe<Scalars['BigInt']['output']>;
   /** Its fee rate in basis points, fixed when it opened. */
   feeBps: Scalars['Int']['output'];
-  /** Whether its last event is in a finalized block. A later event makes this false again. */
+  /**
+   * Whether its last event is in a finalized block. A later event makes this false again. It also speaks for what follows
+   * from its state, such as `waits`, `claimQuotes` and `view`. With `atBlock`, it says whether that block is finalized.
+   */
   final: Scalars['Boolean']['output'];
   /** Its game. */
   game: Game;
@@ -801,7 +817,7 @@ export type Lobby = {
   participants: ParticipantConnection;
   /** Where it is in its life. */
   phase: LobbyPhase;
-  /** What has been staked on each position, by its id. */
+  /** What has been staked on each position, by its id. Empty if `status.gaps` has `positionId`. */
   positions: PositionConnection;
   /** The sum of its contributions. It stays after the lobby ends. */
   pot: Scalars['BigInt']['output'];
@@ -826,6 +842,8 @@ export type Lobby = {
   seatsToAct?: Maybe<Array<Scalars['Int']['output']>>;
   /** How its pot was divided. Null unless it has resolved. */
   settlement?: Maybe<Settlement>;
+  /** From when anyone may start it as it stands, in Unix seconds, by its engine. Null if never, or if that is not known. */
+  startableAt?: Maybe<Scalars['BigInt']['output']>;
   /** How many starts, actions and deliveries of randomness it has had. */
   step: Scalars['Int']['output'];
   /** Its starts, actions and deliveries of randomness, in order. */
@@ -834,8 +852,8 @@ export type Lobby = {
   stuck?: Maybe<Stuck>;
   /** The token of its stakes. */
   token: Token;
-  /** The transaction that opened it. */
-  transactionHash: Scalars['Bytes']['output'];
+  /** The transaction that opened it. Null only in the moment when a reorg is taking the lobby away. */
+  transactionHash?: Maybe<Scalars['Bytes']['output']>;
   /** What a seat or a spectator may know. Anyone may ask for any seat, as it holds only what is on chain. */
   view?: Maybe<Scalars['JSON']['output']>;
   /** What it is to one account. */
@@ -853,6 +871,10 @@ export type Lobby = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyClaimQuotesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -865,6 +887,10 @@ export type LobbyClaimQuotesArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyClaimsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -877,6 +903,10 @@ export type LobbyClaimsArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyContributionsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -889,6 +919,10 @@ export type LobbyContributionsArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyDutiesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -901,6 +935,10 @@ export type LobbyDutiesArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyInviteesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -913,6 +951,10 @@ export type LobbyInviteesArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyLegalMovesArgs = {
   seat?: InputMaybe<Scalars['Int']['input']>;
@@ -924,6 +966,10 @@ export type LobbyLegalMovesArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyParticipantsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -936,6 +982,10 @@ export type LobbyParticipantsArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyPositionsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -948,6 +998,10 @@ export type LobbyPositionsArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyRandomnessRequestsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -960,6 +1014,10 @@ export type LobbyRandomnessRequestsArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyRefundsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -972,6 +1030,10 @@ export type LobbyRefundsArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyRunEventsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -986,6 +1048,10 @@ export type LobbyRunEventsArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyStepsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -998,6 +1064,10 @@ export type LobbyStepsArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyViewArgs = {
   seat?: InputMaybe<Scalars['Int']['input']>;
@@ -1009,6 +1079,10 @@ export type LobbyViewArgs = {
  *
  * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
  */
 export type LobbyViewerArgs = {
   address: Scalars['Address']['input'];
@@ -1042,7 +1116,10 @@ export type LobbyFilter = {
   game?: InputMaybe<Scalars['Address']['input']>;
   /** This account is invited to it. */
   invitee?: InputMaybe<Scalars['Address']['input']>;
-  /** This account can join it: see `Viewer.canJoin`. */
+  /**
+   * This account can join it: see `Viewer.canJoin`. A page, or a `totalCount`, looks at up to 5,000 waiting lobbies, and a
+   * request at 20,000. A page that is not full by then has `hasNextPage`, and an `endCursor` that goes on from there.
+   */
   joinableBy?: InputMaybe<Scalars['Address']['input']>;
   /** It has this key. */
   key?: InputMaybe<Scalars['Bytes']['input']>;
@@ -1060,7 +1137,7 @@ export type LobbyFilter = {
   participant?: InputMaybe<Scalars['Address']['input']>;
   /** It is in this phase. */
   phase?: InputMaybe<LobbyPhase>;
-  /** It is in one of these phases. */
+  /** It is in one of these phases. An empty list matches none. */
   phases?: InputMaybe<Array<LobbyPhase>>;
   /** It is stuck, or it is not. */
   stuck?: InputMaybe<Scalars['Boolean']['input']>;
@@ -1070,7 +1147,7 @@ export type LobbyFilter = {
 
 /** An order of lobbies. */
 export type LobbyOrder =
-  /** Soonest `nextDeadline` first. Lobbies that have none come last. */
+  /** Soonest `nextDeadline` first, and then oldest. Lobbies that have none come last. */
   | 'DEADLINE_ASC'
   /** Oldest first. */
   | 'ID_ASC'
@@ -1209,7 +1286,7 @@ export type Outcome = {
 /** Where a page lies in its list. */
 export type PageInfo = {
   __typename?: 'PageInfo';
-  /** The cursor of the page's last item: the `after` of the next page. Null if the page is empty. */
+  /** The `after` of the next page: the cursor of the last item, or null if there is none. `joinableBy` may put it further on. */
   endCursor?: Maybe<Scalars['String']['output']>;
   /** Whether more items follow this page. */
   hasNextPage: Scalars['Boolean']['output'];
@@ -1224,10 +1301,16 @@ export type Participant = {
   __typename?: 'Participant';
   /** The account. */
   address: Scalars['Address']['output'];
+  /** How many times it has entered. */
+  contributionCount: Scalars['Int']['output'];
   /** Whether its last entry or its refund is in a finalized block. */
   final: Scalars['Boolean']['output'];
+  /** Its number in order of first entry, from 0. */
+  index: Scalars['Int']['output'];
   /** The account's nickname. */
   nickname: Scalars['String']['output'];
+  /** The account's history and winnings. */
+  player: Player;
   /** Whether its stake went back after a cancel. */
   refunded: Scalars['Boolean']['output'];
   /** The sum of its contributions. */
@@ -1446,7 +1529,12 @@ export type Query = {
   leaderboard: StandingConnection;
   /** The lobbies. */
   lobbies: LobbyConnection;
-  /** One lobby, now or in the past. Null if no lobby with this id has been indexed, or it had not come that far. */
+  /**
+   * One lobby, now or in the past. Null if no lobby with this id has been indexed, if it had not opened by that block or
+   * has not reached that step, or if that block is past `status.indexedBlock`.
+   *
+   * Each moment of the past costs all the events of its lobby, and one request may spend 100,000.
+   */
   lobby?: Maybe<Lobby>;
   /** An account's history and winnings. Every address has one, even if it has never played. */
   player: Player;
@@ -1738,6 +1826,8 @@ export type Run = {
   current?: Maybe<Scalars['JSON']['output']>;
   /** Why the run has ended, in the game's own word. Null while it has not. */
   ending?: Maybe<Scalars['String']['output']>;
+  /** Whether all that it reflects is in finalized blocks. If not, a reorg could still change it. */
+  final: Scalars['Boolean']['output'];
   /** The chain's hash of its transcript so far. */
   fold: Scalars['Bytes']['output'];
   /** How many packets it has committed. */
@@ -1765,6 +1855,8 @@ export type RunEvent = {
   __typename?: 'RunEvent';
   /** Its details: raw ids and numbers, and no names. */
   fields?: Maybe<Scalars['JSON']['output']>;
+  /** Whether that randomness is in a finalized block. If not, a reorg could still take it back. */
+  final: Scalars['Boolean']['output'];
   /** The packet's instruction, from 0. Null for a malformed packet. */
   instruction?: Maybe<Scalars['Int']['output']>;
   /** What happened, in the game's own word. */
@@ -1962,6 +2054,8 @@ export type Step = {
   kind: StepKind;
   /** The liveness action that its data holds, if any. */
   livenessAction?: Maybe<LivenessAction>;
+  /** Its `data`, decoded by the game's engine. Null without one, and for a start, randomness or a liveness action. */
+  move?: Maybe<Scalars['JSON']['output']>;
   /** The phase that it led to. */
   phase: LobbyPhase;
   /** The lobby's `step` after it, from 1. */
@@ -2143,6 +2237,8 @@ export type Token = {
   allowed: Scalars['Boolean']['output'];
   /** Its decimals. Null if it reports none, or has not been asked yet. */
   decimals?: Maybe<Scalars['Int']['output']>;
+  /** Whether its last listing is in a finalized block. False if it has none. */
+  final: Scalars['Boolean']['output'];
   /** Its symbol, up to 64 characters. Null if it reports none, or has not been asked yet. */
   symbol?: Maybe<Scalars['String']['output']>;
 };
@@ -2201,7 +2297,10 @@ export type Viewer = {
   __typename?: 'Viewer';
   /** The account. */
   address: Scalars['Address']['output'];
-  /** Whether it may enter now: the lobby waits for players, is open to it, and its engine, if it has one, takes the `entryStake`. */
+  /**
+   * Whether it may enter at `status.chainTime`: the lobby waits for players, is open to it, and its engine, if it has one,
+   * takes the `entryStake`. False if that engine fails, or the state is unknown. Delisting a game or token closes no lobby.
+   */
   canJoin: Scalars['Boolean']['output'];
   /** The winnings that it has been paid, at once or by claims. */
   claimedAmount: Scalars['BigInt']['output'];
@@ -2209,6 +2308,8 @@ export type Viewer = {
   claimedIds: Array<Scalars['Bytes']['output']>;
   /** What it can collect from this lobby now. Null while the game's quotes are pending, or if there is a `problem`. */
   collectables?: Maybe<Array<Collectable>>;
+  /** The lobby's `final`. */
+  final: Scalars['Boolean']['output'];
   /** Whether the lobby waits for it to move. */
   isTurn: Scalars['Boolean']['output'];
   /** The call that enters with the `entryStake`, which the hub must be allowed to take. Null unless it `canJoin` and that is known. */
@@ -2810,6 +2911,7 @@ export type GameResolvers<ContextType = Context, ParentType extends ResolversPar
   address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   allowed?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   engine?: Resolver<Maybe<ResolversTypes['Engine']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   hasLiveness?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
   hasTranscripts?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
   rulesId?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -2904,7 +3006,9 @@ export type LobbiesUpdateResolvers<ContextType = Context, ParentType extends Res
 };
 
 export type LobbyResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Lobby'] = ResolversParentTypes['Lobby']> = {
+  asOf?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   blockNumber?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  cancellableAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   changedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   claimQuotes?: Resolver<Maybe<ResolversTypes['ClaimQuoteConnection']>, ParentType, ContextType, RequireFields<LobbyClaimQuotesArgs, 'first'>>;
   claims?: Resolver<ResolversTypes['ClaimConnection'], ParentType, ContextType, RequireFields<LobbyClaimsArgs, 'first'>>;
@@ -2947,11 +3051,12 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   seats?: Resolver<Maybe<Array<Maybe<ResolversTypes['Address']>>>, ParentType, ContextType>;
   seatsToAct?: Resolver<Maybe<Array<ResolversTypes['Int']>>, ParentType, ContextType>;
   settlement?: Resolver<Maybe<ResolversTypes['Settlement']>, ParentType, ContextType>;
+  startableAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   step?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   steps?: Resolver<ResolversTypes['StepConnection'], ParentType, ContextType, RequireFields<LobbyStepsArgs, 'first'>>;
   stuck?: Resolver<Maybe<ResolversTypes['Stuck']>, ParentType, ContextType>;
   token?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
-  transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  transactionHash?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
   view?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType, Partial<LobbyViewArgs>>;
   viewer?: Resolver<ResolversTypes['Viewer'], ParentType, ContextType, RequireFields<LobbyViewerArgs, 'address'>>;
   waits?: Resolver<Maybe<Array<ResolversTypes['Wait']>>, ParentType, ContextType>;
@@ -3027,8 +3132,11 @@ export type PageInfoResolvers<ContextType = Context, ParentType extends Resolver
 
 export type ParticipantResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Participant'] = ResolversParentTypes['Participant']> = {
   address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  contributionCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  index?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   nickname?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  player?: Resolver<ResolversTypes['Player'], ParentType, ContextType>;
   refunded?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   totalStake?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
 };
@@ -3218,6 +3326,7 @@ export type ReplayDivergenceEdgeResolvers<ContextType = Context, ParentType exte
 export type RunResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Run'] = ResolversParentTypes['Run']> = {
   current?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
   ending?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   fold?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   packets?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   packetsRun?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
@@ -3232,6 +3341,7 @@ export type RunResolvers<ContextType = Context, ParentType extends ResolversPare
 
 export type RunEventResolvers<ContextType = Context, ParentType extends ResolversParentTypes['RunEvent'] = ResolversParentTypes['RunEvent']> = {
   fields?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   instruction?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   packet?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
@@ -3316,6 +3426,7 @@ export type StepResolvers<ContextType = Context, ParentType extends ResolversPar
   gameState?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   kind?: Resolver<ResolversTypes['StepKind'], ParentType, ContextType>;
   livenessAction?: Resolver<Maybe<ResolversTypes['LivenessAction']>, ParentType, ContextType>;
+  move?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
   phase?: Resolver<ResolversTypes['LobbyPhase'], ParentType, ContextType>;
   step?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   timestamp?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
@@ -3382,6 +3493,7 @@ export type TokenResolvers<ContextType = Context, ParentType extends ResolversPa
   address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   allowed?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   decimals?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   symbol?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
 };
 
@@ -3410,6 +3522,7 @@ export type ViewerResolvers<ContextType = Context, ParentType extends ResolversP
   claimedAmount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   claimedIds?: Resolver<Array<ResolversTypes['Bytes']>, ParentType, ContextType>;
   collectables?: Resolver<Maybe<Array<ResolversTypes['Collectable']>>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   isTurn?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   joinCall?: Resolver<Maybe<ResolversTypes['Call']>, ParentType, ContextType>;
   legalMoves?: Resolver<Maybe<Array<ResolversTypes['LegalMove']>>, ParentType, ContextType>;

@@ -9,7 +9,7 @@ import { refusal } from '../refusal.js'
 
 type Filter = { seat?: number | null; kind?: string | null }
 
-function listRunEvents({ seat, kind }: Filter): List<RunEvent> {
+export function listRunEvents({ seat, kind }: Filter): List<RunEvent> {
   if (typeof seat === 'number' && seat < 0) throw refusal('BAD_USER_INPUT', `\`seat\` is ${seat}. Seats count from 0.`)
   const conditions = [isUncut]
   if (typeof seat === 'number') conditions.push(sql`seat = ${seat}`)

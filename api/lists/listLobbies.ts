@@ -1,27 +1,49 @@
 import { sql } from 'kysely'
 import type { LobbyHeader } from '../../engine/index.js'
+import type { Context } from '../createContext.js'
 import type { LobbyFilter, LobbyOrder } from '../generated/resolvers.js'
-import type { List } from '../paging/list.js'
+import { once } from '../once.js'
+import type { KeyColumn, List, Range } from '../paging/list.js'
+import { lobbyLimits } from '../viewer/lobbyLimits.js'
+import { findJoinable } from './lobbies/findJoinable.js'
+import { allOf, lobbyConditions } from './lobbies/lobbyConditions.js'
+import { narrowByTime } from './lobbies/narrowByTime.js'
+import { deadlineKey, readByDeadline } from './lobbies/readByDeadline.js'
+import { selectLobbies } from './lobbies/selectLobbies.js'
 
-export function listLobbies(filter: LobbyFilter, order: LobbyOrder): List<LobbyHeader> {
-  const { phase, game, token, opener, participant, stuck } = filter
-  const conditions = [sql`true`]
-  if (phase) conditions.push(sql`phase = ${phase}`)
-  if (game) conditions.push(sql`game = ${game}::citext`)
-  if (token) conditions.push(sql`token = ${token}::citext`)
-  if (opener) conditions.push(sql`opener = ${opener}::citext`)
-  if (participant)
-    conditions.push(sql`id in (select lobby_id from participants where address = ${participant}::citext)`)
-  if (typeof stuck === 'boolean') {
-    const isStuck = sql`exists (
-      select from stuck_lobbies where lobby_id = lobbies.id and state_digest = lobbies.state_digest and lobbies.held > 0
-    )`
-    conditions.push(stuck ? isStuck : sql`not ${isStuck}`)
-  }
-  return {
+export type ListedLobby = LobbyHeader & { deadline?: bigint }
+
+const id = { column: 'id', type: 'int8' } as const
+const pot = { column: 'pot', type: 'numeric' } as const
+const keys: Record<LobbyOrder, KeyColumn<ListedLobby>[]> = {
+  ID_ASC: [id],
+  ID_DESC: [id],
+  POT_ASC: [pot, id],
+  POT_DESC: [pot, id],
+  DEADLINE_ASC: [{ column: 'deadline', type: 'numeric' }, id],
+}
+
+/** Read it with `rootConnection`. With `joinableBy`, its bare `rows` include lobbies that their games would refuse. */
+export function listLobbies(filter: LobbyFilter, order: LobbyOrder, context: Context): List<ListedLobby> {
+  const { db } = context
+  const search = once(() => narrowByTime(filter, context))
+  const columns = order === 'DEADLINE_ASC' ? sql`*, ${deadlineKey} as deadline` : sql`*`
+  const list = {
     name: `lobbies(${order})`,
-    rows: sql`select * from lobbies where ${sql.join(conditions, sql` and `)}`,
-    key: [{ column: 'id', type: 'int8' }],
-    descending: order === 'ID_DESC',
+    rows: sql<ListedLobby>`select ${columns} from lobbies where ${allOf(lobbyConditions(filter))}`,
+    key: keys[order],
+    descending: order.endsWith('DESC'),
+    async read(range: Range): Promise<ListedLobby[]> {
+      if (order === 'DEADLINE_ASC') return readByDeadline(db, await search(), range)
+      return (await selectLobbies(await search(), order, range).execute(db)).rows
+    },
+  }
+  const { joinableBy } = filter
+  if (!joinableBy) return list
+  const everything = { limit: lobbyLimits.joinablePerPage, after: undefined }
+  return {
+    ...list,
+    read: (range) => findJoinable(list, joinableBy, range, context),
+    count: async () => (await findJoinable(list, joinableBy, everything, context)).length,
   }
 }

@@ -1,17 +1,33 @@
 import { sql } from 'kysely'
 import type { Hex } from 'viem'
 import type { ClaimQuoteRow } from '../../db/tables.js'
-import type { Claim, Contribution, Participant, RandomnessRequest, Refund, Step } from '../../engine/index.js'
+import type { Claim, Contribution, Invitee, Participant, RandomnessRequest, Refund, Step } from '../../engine/index.js'
 import type { List } from '../paging/list.js'
+import type { Position } from '../viewer/sources.js'
 
 // The lists of which each lobby has a part. A key is unique within one lobby.
 
-export type AnsweredRequest = RandomnessRequest & { randomness: Hex | null }
+export type AnsweredRequest = RandomnessRequest & { randomness: Hex | null; answeredBlock: bigint | null }
 
 export const participants: List<Participant> = {
   name: 'participants',
   rows: sql`select * from participants`,
   key: [{ column: 'index', type: 'int8' }],
+}
+
+export const invitees: List<Invitee> = {
+  name: 'invitees',
+  rows: sql`select * from invitees`,
+  key: [{ column: 'address', type: 'text' }],
+}
+
+export const positions: List<Position> = {
+  name: 'positions',
+  rows: sql`
+    select lobby_id, position_id, sum(amount) as stake, count(*)::int4 as contribution_count,
+      max(block_number) as block_number
+    from contributions group by lobby_id, position_id`,
+  key: [{ column: 'positionId', type: 'text' }],
 }
 
 export const contributions: List<Contribution> = {
@@ -29,10 +45,9 @@ export const steps: List<Step> = {
 export const randomnessRequests: List<AnsweredRequest> = {
   name: 'randomnessRequests',
   rows: sql`
-    select request.*, (
-      select data from steps where lobby_id = request.lobby_id and step = request.step + 1 and kind = 'RANDOMNESS'
-    ) as randomness
-    from randomness_requests request`,
+    select request.*, answer.data as randomness, answer.block_number as answered_block
+    from randomness_requests request left join steps answer
+      on answer.lobby_id = request.lobby_id and answer.step = request.step + 1 and answer.kind = 'RANDOMNESS'`,
   key: [{ column: 'step', type: 'int8' }],
 }
 

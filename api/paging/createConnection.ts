@@ -1,15 +1,15 @@
 import { once } from '../once.js'
 import { decodeCursor, encodeCursor } from './cursor.js'
-import type { KeyColumn, Range } from './list.js'
+import type { Found, KeyColumn, Range } from './list.js'
 import { pageSize } from './pageSize.js'
 
 export type PageArgs = { first?: number | null; after?: string | null }
 
 /** One page of a list. It reads nothing until a field asks, and nothing twice. */
 export type Connection<Row> = {
-  page: () => Promise<{ rows: Row[]; hasNextPage: boolean }>
+  page: () => Promise<{ rows: Row[]; hasNextPage: boolean; gaveUpAt?: Row | undefined }>
   count: () => Promise<number>
-  cursorOf: (row: Row) => string
+  cursorOf(row: Row): string
   hasPreviousPage: boolean
 }
 
@@ -17,7 +17,7 @@ type Source<Row> = {
   /** Names the list in its cursors. */
   scope: string
   key: KeyColumn<Row>[]
-  read: (range: Range) => Promise<Row[]>
+  read: (range: Range) => Promise<Found<Row>>
   count: () => Promise<number>
 }
 
@@ -27,7 +27,8 @@ export function createConnection<Row>({ scope, key, read, count }: Source<Row>, 
   return {
     page: once(async () => {
       const rows = await read({ limit: size + 1, after })
-      return { rows: rows.slice(0, size), hasNextPage: rows.length > size }
+      const { gaveUpAt } = rows
+      return { rows: rows.slice(0, size), hasNextPage: rows.length > size || gaveUpAt !== undefined, gaveUpAt }
     }),
     count: once(count),
     cursorOf: (row) => encodeCursor(scope, key, row),

@@ -4,6 +4,7 @@ import type { KeyColumn } from './list.js'
 
 const isValid = {
   int8: (text: string) => /^\d{1,19}$/.test(text) && fitsInt8(BigInt(text)),
+  numeric: (text: string) => /^\d{1,80}$/.test(text),
   text: (text: string) => /^\w+$/.test(text),
 }
 

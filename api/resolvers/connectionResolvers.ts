@@ -10,8 +10,8 @@ export const connectionResolvers = {
     return (await page()).rows.map((node) => ({ cursor: cursorOf(node), node }))
   },
   async pageInfo<Row>({ page, cursorOf, hasPreviousPage }: Connection<Row>): Promise<PageInfo> {
-    const { rows, hasNextPage } = await page()
-    const [startCursor, endCursor] = [rows[0], rows.at(-1)].map((row) => (row ? cursorOf(row) : null))
+    const { rows, hasNextPage, gaveUpAt } = await page()
+    const [startCursor, endCursor] = [rows[0], gaveUpAt ?? rows.at(-1)].map((row) => (row ? cursorOf(row) : null))
     return { hasNextPage, hasPreviousPage, startCursor, endCursor }
   },
   totalCount<Row>({ count }: Connection<Row>): Promise<number> {

@@ -1,72 +1,56 @@
-import { isLive, type LobbyHeader, type Settlement } from '../../engine/index.js'
+import DataLoader from 'dataloader'
+import type { Settlement } from '../../engine/index.js'
 import { knownState } from '../engines/knownState.js'
 import type { LobbyResolvers } from '../generated/resolvers.js'
-import type { Observation } from '../loaders/loadObservations.js'
+import { loadOpenings } from '../loaders/loadOpenings.js'
+import { perRequest } from '../perRequest.js'
 import { unixSeconds } from '../unixSeconds.js'
+import { isFinalLobby } from '../viewer/finality.js'
+import { observationOf, settlementOf, waitsOf } from '../viewer/lobbyState.js'
 
 export type LobbySettlement = Settlement & { remaining: bigint; deferred: boolean }
 
-/** The lobby and its observation are read by two statements, and the indexer may have moved on between them. */
-function isAbout(lobby: LobbyHeader, observation: Observation | undefined): observation is Observation {
-  return observation?.stateDigest === lobby.stateDigest
-}
-
-function isUsable(lobby: LobbyHeader, observation: Observation | undefined): observation is Observation {
-  return isAbout(lobby, observation) && !observation.pending && observation.problem === null
-}
+const openings = perRequest(
+  ({ db, syncStatus }) =>
+    new DataLoader(async (ids: readonly bigint[]) => loadOpenings(db, ids, (await syncStatus())?.eventCount ?? 0n)),
+)
 
 export const lobbyResolvers: LobbyResolvers = {
   game: ({ game }) => ({ address: game }),
   token: ({ token }) => ({ address: token }),
   gameState: async (lobby, _args, context) => (await knownState(lobby, context)) ?? '0x',
-  participants: ({ id }, args, { pagers }) => pagers.participants(id, args),
-  contributions: ({ id }, args, { pagers }) => pagers.contributions(id, args),
-  steps: ({ id }, args, { pagers }) => pagers.steps(id, args),
-  randomnessRequests: ({ id }, args, { pagers }) => pagers.randomnessRequests(id, args),
-  claims: ({ id }, args, { pagers }) => pagers.claims(id, args),
-  refunds: ({ id }, args, { pagers }) => pagers.refunds(id, args),
-  duties: ({ id }, args, { pagers }) => pagers.duties(id, args),
+  historical: ({ past }) => past !== undefined,
+  asOf: ({ past }) => past?.timestamp ?? null,
+  viewer: (lobby, { address }) => ({ lobby, address }),
+  final: (lobby, _args, context) => isFinalLobby(lobby, context),
+  transactionHash: ({ id, past }, _args, context) => past?.entries[0]?.transactionHash ?? openings(context).load(id),
+  waits: (lobby, _args, context) => waitsOf(lobby, context),
+  problem: async (lobby, _args, context) => (await observationOf(lobby, context))?.problem ?? null,
 
-  async claimQuotes(lobby, args, { pagers, loaders }) {
-    const quotes = pagers.claimQuotes(lobby.id, args)
-    if (lobby.mode !== 'CLAIMABLE' || lobby.held === 0n) {
-      return { ...quotes, page: async () => ({ rows: [], hasNextPage: false }), count: async () => 0 }
-    }
-    return isUsable(lobby, await loaders.observation.load(lobby.id)) ? quotes : null
+  async nextDeadline(lobby, _args, context) {
+    const deadlines = ((await waitsOf(lobby, context)) ?? []).flatMap(({ dueAt, forfeitAt }) => [dueAt, forfeitAt])
+    return deadlines.reduce<bigint | null>((soonest, at) => (at > 0n && at <= (soonest ?? at) ? at : soonest), null)
   },
 
-  async waits(lobby, _args, { loaders }) {
-    if (!isLive(lobby.phase)) return []
-    const observation = await loaders.observation.load(lobby.id)
-    return isUsable(lobby, observation) ? observation.waits : null
-  },
-
-  async problem(lobby, _args, { loaders }) {
-    const observation = await loaders.observation.load(lobby.id)
-    return isAbout(lobby, observation) ? observation.problem : null
-  },
-
-  async settlement({ id, phase, held }, _args, { loaders }) {
-    const settlement = phase === 'RESOLVED' ? await loaders.settlement.load(id) : undefined
+  async settlement(lobby, _args, context) {
+    const settlement = await settlementOf(lobby, context)
     if (!settlement) return null
-    return { ...settlement, remaining: held, deferred: settlement.mode === 'IMMEDIATE' && held > 0n }
+    return { ...settlement, remaining: lobby.held, deferred: settlement.mode === 'IMMEDIATE' && lobby.held > 0n }
   },
 
-  async replay({ id, position }, _args, { loaders }) {
-    const verdict = await loaders.replay.load(id)
+  async replay(lobby, _args, { loaders }) {
+    const [verdict, present] = await Promise.all([
+      loaders.replay.load(lobby.id),
+      lobby.past && loaders.lobby.load(lobby.id),
+    ])
     if (!verdict) return { status: 'PENDING', engineBuild: null }
     // Later events cannot undo a divergence, but any other verdict has to cover them all.
-    const stands = verdict.status === 'DIVERGED' || verdict.position >= position
+    const stands = verdict.status === 'DIVERGED' || verdict.position >= (present ?? lobby).position
     return { status: stands ? verdict.status : 'PENDING', engineBuild: verdict.engineBuild }
   },
 
-  async stuck({ id, held, stateDigest }, _args, { loaders }) {
-    const report = held > 0n ? await loaders.stuck.load(id) : undefined
+  async stuck({ id, held, stateDigest, past }, _args, { loaders }) {
+    const report = held > 0n && !past ? await loaders.stuck.load(id) : undefined
     return report?.stateDigest === stateDigest ? { ...report, since: unixSeconds(report.since) } : null
-  },
-
-  async final({ blockNumber }, _args, { syncStatus }) {
-    const finalizedBlock = (await syncStatus())?.finalizedBlock ?? null
-    return finalizedBlock !== null && blockNumber <= finalizedBlock
   },
 }

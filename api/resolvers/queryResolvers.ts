@@ -6,6 +6,8 @@ import { listListed } from '../lists/listListed.js'
 import { listLobbies } from '../lists/listLobbies.js'
 import { listStuckTotals } from '../lists/listStuckTotals.js'
 import { rootConnection } from '../paging/rootConnection.js'
+import { loadPastLobby } from '../viewer/loadPastLobby.js'
+import { loadTransaction } from '../viewer/transactionResolvers.js'
 
 export const queryResolvers: QueryResolvers = {
   async status(_root, _args, { syncStatus }) {
@@ -18,8 +20,13 @@ export const queryResolvers: QueryResolvers = {
       gaps: status.gaps.map((name) => ({ name, switchesOff: switchedOffBy[name] })),
     }
   },
-  lobby: (_root, { id }, { loaders }) => loaders.lobby.load(id),
-  lobbies: (_root, args, { db }) => rootConnection(db, listLobbies(args.where ?? {}, args.orderBy ?? 'ID_ASC'), args),
+  lobby: (_root, { id, atStep = null, atBlock = null }, context) =>
+    atStep === null && atBlock === null
+      ? context.loaders.lobby.load(id)
+      : loadPastLobby(id, { atStep, atBlock }, context),
+  transaction: (_root, { hash }, context) => loadTransaction(hash, context),
+  lobbies: (_root, args, context) =>
+    rootConnection(context.db, listLobbies(args.where ?? {}, args.orderBy ?? 'ID_ASC', context), args),
   replayDivergences: (_root, args, { db }) => rootConnection(db, listDivergences(args.where ?? {}), args),
   games: (_root, args, { db }) => rootConnection(db, listListed('GAME'), args),
   tokens: (_root, args, { db }) => rootConnection(db, listListed('TOKEN'), args),

@@ -2,9 +2,14 @@ import { engineOf } from '../engines/engineOf.js'
 import type { Resolvers } from '../generated/resolvers.js'
 import { scalars } from '../scalars.js'
 import { unixSeconds } from '../unixSeconds.js'
+import { inFinalBlock, isFinalPosition } from '../viewer/finality.js'
+import { transactionResolvers } from '../viewer/transactionResolvers.js'
+import { viewerResolvers } from '../viewer/viewerResolvers.js'
 import { catalogueResolvers } from './catalogueResolvers.js'
 import { decodedResolvers } from './decodedResolvers.js'
 import { keeperResolvers } from './keeperResolvers.js'
+import { ledgerResolvers } from './ledgerResolvers.js'
+import { lobbyListResolvers } from './lobbyListResolvers.js'
 import { lobbyResolvers } from './lobbyResolvers.js'
 import { queryResolvers } from './queryResolvers.js'
 import { lobbyRunResolvers, runResolvers } from './runResolvers.js'
@@ -15,9 +20,17 @@ export const resolvers: Resolvers = {
   Query: queryResolvers,
   ...catalogueResolvers,
   ...keeperResolvers,
-  Lobby: { ...lobbyResolvers, ...decodedResolvers, ...lobbyRunResolvers },
+  ...ledgerResolvers,
+  Viewer: viewerResolvers,
+  Transaction: transactionResolvers,
+  Lobby: { ...lobbyResolvers, ...lobbyListResolvers, ...decodedResolvers, ...lobbyRunResolvers },
   Run: runResolvers,
-  ReplayDivergence: { resolvedAt: ({ resolvedAt }) => resolvedAt && unixSeconds(resolvedAt) },
+  RunEvent: { final: ({ position }, _args, context) => isFinalPosition(position, context) },
+  ReplayDivergence: {
+    resolvedAt: ({ resolvedAt }) => resolvedAt && unixSeconds(resolvedAt),
+    lobby: ({ lobbyId }, _args, { loaders }) => loaders.lobby.load(lobbyId),
+    final: inFinalBlock,
+  },
   Game: {
     allowed: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).allowed,
     rulesId: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).rulesId,
@@ -25,10 +38,14 @@ export const resolvers: Resolvers = {
     hasLiveness: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).hasLiveness,
     hasTranscripts: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).hasTranscripts,
     engine: async ({ address }, _args, context) => (await engineOf(address, context)) ?? null,
+    final: async ({ address }, _args, context) =>
+      isFinalPosition((await context.loaders.game.load(address)).listedAt, context),
   },
   Token: {
     allowed: async ({ address }, _args, { loaders }) => (await loaders.token.load(address)).allowed,
     symbol: async ({ address }, _args, { loaders }) => (await loaders.token.load(address)).symbol,
     decimals: async ({ address }, _args, { loaders }) => (await loaders.token.load(address)).decimals,
+    final: async ({ address }, _args, context) =>
+      isFinalPosition((await context.loaders.token.load(address)).listedAt, context),
   },
 }

@@ -29,6 +29,8 @@ export type HubAdapter = {
   toEvents(log: RawLog, transaction: readonly RawLog[]): readonly AdaptedEvent[]
   /** The data of each call to the hub. The keeper leaves out a duty that has none. */
   calls: {
+    /** Only for the API's `joinCall`. */
+    enter?(lobbyId: bigint, stake: bigint): Hex
     start?(lobbyId: bigint): Hex
     act?(lobbyId: bigint, actionData: Hex): Hex
     cancel?(lobbyId: bigint): Hex
