@@ -13,6 +13,8 @@ import { type Deployment, deployContracts } from '../../devnet/deployContracts.j
 import { devKey } from '../../devnet/devKeys.js'
 import { loadGames } from '../../devnet/loadGames.js'
 import { startDevChain } from '../../devnet/startDevChain.js'
+import { createVisitorTables } from '../../devnet/visitors/createVisitorTables.js'
+import { listPlayableGames } from '../../devnet/visitors/listPlayableGames.js'
 import { checkRedis } from '../checkRedis.js'
 import { loadConfig, withAddresses } from '../config/loadConfig.js'
 import { DEV_FILE, inDataFolder, readDataFile, takeDataFolder, writeDataFile } from '../dataFolder.js'
@@ -21,6 +23,7 @@ import { roleNames } from '../roleNames.js'
 import type { Context } from '../runCommand.js'
 import { serve, whyNotReady } from '../serve.js'
 import { startServer } from '../startServer.js'
+import { devRoutes } from './dev/devRoutes.js'
 
 /** What `dev.json` holds. */
 export type DevStack = Deployment & {
@@ -64,16 +67,17 @@ async function isServing(db: Db, { token }: Deployment): Promise<boolean> {
   return (await whyNotReady(db)) === null && (await observed.executeTakeFirst()) !== undefined
 }
 
-function banner({ graphqlUrl, rpcUrl, chainId, hub }: DevStack, devFile: string): string {
+function banner(url: string, { graphqlUrl, rpcUrl, chainId, hub }: DevStack, devFile: string): string {
   return `
 Potkeeper is ready.
 
+  Console   ${url}/
   GraphQL   ${graphqlUrl}
   Chain     ${rpcUrl} (id ${chainId})
   Hub       ${hub}
   The rest  ${devFile}
 
-Open the first in a browser, or try:
+Open the console in a browser and take a seat, or try:
 
   curl ${graphqlUrl} -H 'content-type: application/json' -d '${JSON.stringify({ query: sampleQuery })}'
 `
@@ -124,13 +128,22 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
     keeper: privateKeyToAccount(keeperKey).address.toLowerCase() as Address,
   }
 
+  if (!token) throw new Error('The dev token was not deployed')
+  const rpc = createRpc({ urls: [chain.rpcUrl], log })
+  defer(rpc.close)
+  const botChain = { rpc, chainId: CHAIN_ID, hub, token, signal }
+  const tables = createVisitorTables({ chain: botChain, games: listPlayableGames(config, games), log })
+  defer(tables.close)
+  const routes = devRoutes({ chain: botChain, tables, host: settings.HOST })
+
   async function alongside(signal: AbortSignal): Promise<void> {
     while (!(await isServing(database.db, deployment))) await sleep(50, undefined, { signal })
     writeDataFile(context, DEV_FILE, stack)
-    console.log(banner(stack, inDataFolder(context, DEV_FILE)))
-    if (!bots || !token) return
+    console.log(banner(server.url, stack, inDataFolder(context, DEV_FILE)))
+    if (!bots) return
     const scripts = tablesFor(config.games)
-    await runBots({ rpcUrl: chain.rpcUrl, chainId: CHAIN_ID, hub, token, games, scripts, signal, log })
+    await runBots({ ...botChain, rpcUrl: chain.rpcUrl, games, scripts, signal, log })
   }
-  await serve({ context, config, server, database, identity: { chainId: CHAIN_ID, hub }, roles: roleNames, alongside })
+  const identity = { chainId: CHAIN_ID, hub }
+  await serve({ context, config, server, database, identity, roles: roleNames, routes, alongside })
 }

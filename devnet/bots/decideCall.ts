@@ -21,13 +21,21 @@ type Context = GameContext<unknown, unknown>
 export function decideCall(script: TableScript, bots: Party, ctx: Context, ageMs: number): BotCall | undefined {
   if (ctx.lobby.phase !== 'WAITING_FOR_PLAYERS') return move(script, bots, ctx)
   const [host] = bots
-  const entry = enter(script, script.cancels ? [host] : bots, ctx)
+  const { engine, visitorPatienceMs, startDelayMs = 0 } = script
+  const asHost = { actor: host.address, data: '0x' } as const
+  const hostCall = (functionName: 'cancelLobby' | 'startLobby'): BotCall => ({
+    by: host,
+    data: encodeFunctionData({ abi, functionName, args: [ctx.lobby.id, '0x'] }),
+  })
+  const seated = bots.filter(({ address }) => ctx.ledger.getParticipantContext(address).joined)
+  const lacksVisitor = visitorPatienceMs !== undefined && ctx.lobby.participantCount === seated.length
+  const isLastSeat = lacksVisitor && engine.seats(ctx).filter((player) => player === null).length === 1
+  const entry = isLastSeat ? undefined : enter(script, script.cancels ? [host] : bots, ctx)
   if (entry) return entry
 
-  const starts = ageMs >= (script.startDelayMs ?? 0) && script.engine.start(ctx, { actor: host.address, data: '0x' }).ok
-  if (!script.cancels && !starts) return undefined
-  const functionName = script.cancels ? 'cancelLobby' : 'startLobby'
-  return { by: host, data: encodeFunctionData({ abi, functionName, args: [ctx.lobby.id, '0x'] }) }
+  if (script.cancels) return hostCall('cancelLobby')
+  if (lacksVisitor) return ageMs >= visitorPatienceMs && engine.canCancel(ctx, asHost) ? hostCall('cancelLobby') : undefined
+  return ageMs >= startDelayMs && engine.start(ctx, asHost).ok ? hostCall('startLobby') : undefined
 }
 
 function enter({ engine }: TableScript, bots: readonly Bot[], ctx: Context): BotCall | undefined {

@@ -60,14 +60,22 @@ export async function readScope(chain: BotChain, id: bigint, last?: HookScope): 
   return { lobby, ledger, chainId: chain.chainId, hub: chain.hub, ...clock }
 }
 
+/** The recent lobbies, the newest first. */
+export async function* recentLobbies(chain: BotChain): AsyncGenerator<LobbyContext> {
+  const count = BigInt(await ask(chain, encodeFunctionData({ abi, functionName: 'lobbyCount' })))
+  for (let id = count; id > 0n && id > count - LOOK_BACK; id--) yield await readLobby(chain, id)
+}
+
+export async function readLobbyGame(chain: BotChain, id: bigint): Promise<Address> {
+  const data = await ask(chain, encodeFunctionData({ abi, functionName: 'getLobbyGame', args: [id] }))
+  return lower(decodeFunctionResult({ abi, functionName: 'getLobbyGame', data }))
+}
+
 /** The id of the lobby that `opener` opened last, if that is recent, still live, and of this very contract. */
 export async function findLiveLobby(chain: BotChain, opener: Address, game: Address): Promise<bigint | undefined> {
-  const count = BigInt(await ask(chain, encodeFunctionData({ abi, functionName: 'lobbyCount' })))
-  for (let id = count; id > 0n && id > count - LOOK_BACK; id--) {
-    const lobby = await readLobby(chain, id)
+  for await (const lobby of recentLobbies(chain)) {
     if (lobby.opener !== opener) continue
-    const itsGame = await ask(chain, encodeFunctionData({ abi, functionName: 'getLobbyGame', args: [id] }))
-    return isLive(lobby.phase) && BigInt(itsGame) === BigInt(game) ? id : undefined
+    return isLive(lobby.phase) && (await readLobbyGame(chain, lobby.id)) === lower(game) ? lobby.id : undefined
   }
   return undefined
 }

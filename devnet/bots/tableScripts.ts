@@ -17,6 +17,8 @@ export type TableScript = {
   clockSeconds: number
   /** The host takes a seat, and calls the lobby off. */
   cancels?: boolean
+  /** One seat is left for a visitor, who has this long to take it before the host calls the lobby off. */
+  visitorPatienceMs?: number
   /** How long a lobby is left for the keeper to start. */
   startDelayMs?: number
   /** Who stops moving, and at which step: by default they never move. */
