@@ -1,0 +1,18 @@
+import type { SeatSubscription } from './generated/operations.js'
+
+/** A lobby, with what it is to the visitor. */
+export type SeatedLobby = NonNullable<SeatSubscription['lobby']['lobby']>
+
+/** A reset chain uses the same ids again. */
+export const matchOf = ({ id, openedAt }: SeatedLobby): string => `${id}@${openedAt}`
+
+export const hasEnded = ({ phase }: SeatedLobby): boolean => phase === 'RESOLVED' || phase === 'CANCELLED'
+
+/** Such as `bones@1`. */
+export const rulesOf = ({ game: { engine } }: SeatedLobby): string => `${engine?.rulesId}@${engine?.rulesVersion}`
+
+/** A player's nickname, or `you`. */
+export function nameOf({ participants }: SeatedLobby, visitor: string, address: string): string {
+  if (address === visitor) return 'you'
+  return participants.nodes.find((one) => one.address === address)?.nickname ?? 'another player'
+}
