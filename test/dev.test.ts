@@ -142,6 +142,13 @@ describe('dev with its bots', () => {
     await expectEndings('hands', [{ keeper: [] }, { keeper: ['FORFEIT'] }])
   })
 
+  it('names the console first, and offers a visitor each game that has an engine', async () => {
+    const [, url] = await dev.waitFor(/is ready\.\s+Console +(\S+)/)
+    expect((await fetch(url)).headers.get('content-type')).toMatch(/^text\/html/)
+    const { games } = await (await fetch(new URL('dev/tables', url))).json()
+    expect(games.map(({ id }) => id)).toEqual(['bones', 'rps', 'jackpot', 'hands', 'delve'])
+  })
+
   it('prints a query that works', async () => {
     const [, url, body] = await dev.waitFor(/curl (\S+) .* -d '(.*)'/)
     const { lobbies } = await graphql(url, JSON.parse(body).query)

@@ -20,7 +20,15 @@ import { WalletLine } from './WalletLine.js'
 const CATCH_UP_TRIES = 40
 const CATCH_UP_PAUSE_MS = 50
 
-function Seat({ wallet, lobby, error }: { wallet: Wallet; lobby: SeatedLobby; error?: string | undefined }): JSX.Element {
+function Seat({
+  wallet,
+  lobby,
+  error,
+}: {
+  wallet: Wallet
+  lobby: SeatedLobby
+  error?: string | undefined
+}): JSX.Element {
   const { viewer, token } = lobby
   const action = useAction()
   const [isAway, setAway] = useState(() => hasWalkedAway(matchOf(lobby)))

@@ -33,7 +33,10 @@ const sentences: Record<string, string> = {
 
 function explainRevert(data: Hex): string {
   try {
-    const { errorName, args = [] } = decodeErrorResult({ abi, data }) as { errorName: string; args?: readonly unknown[] }
+    const { errorName, args = [] } = decodeErrorResult({ abi, data }) as {
+      errorName: string
+      args?: readonly unknown[]
+    }
     if (errorName === 'Error') return `The game refuses that: ${args[0]}`
     const values = args.length > 0 ? ` (${args.map((arg) => shortHex(String(arg))).join(', ')})` : ''
     return sentences[errorName] ?? `The game refuses that: ${sentenceCase(errorName).toLowerCase()}${values}.`

@@ -43,7 +43,8 @@ it('says what a die of Bones would score and knock out', () => {
 it("reads out a packet of Delve, and not another game's as if it were one", () => {
   const { upgrade, buy, potion, explore, attack, flee } = delveInstructions
   const packet = encodePacket([upgrade('strength'), buy(13, { wear: true }), potion(2), explore(4), attack(6), flee(3)])
-  const detailIn = (rules) => labelMoves([{ kind: 'COMMIT', seat: 0, packet }], { rules, hasTranscripts: true })[0].detail
+  const detailIn = (rules) =>
+    labelMoves([{ kind: 'COMMIT', seat: 0, packet }], { rules, hasTranscripts: true })[0].detail
   expect(detailIn('delve@1')).toBe(
     'Raise strength, buy a power 2 weapon, buy 2 potions, explore 4 steps, attack ×6, flee if need be',
   )

@@ -13,7 +13,12 @@ export type Choice = Label & { data: string; undo?: boolean; forced?: boolean }
 
 /** Its moves take a secret, which never leaves the browser, so the engine runs here. */
 function rpsChoices(seated: SeatedLobby, { dev, secretFor }: Wallet): Choice[] {
-  const lobby = { ...seated, id: BigInt(seated.id), pot: BigInt(seated.pot), token: seated.token.address } as LobbyContext
+  const lobby = {
+    ...seated,
+    id: BigInt(seated.id),
+    pot: BigInt(seated.pot),
+    token: seated.token.address,
+  } as LobbyContext
   // The API has said that it is the visitor's turn. At time 0 no deadline says otherwise.
   const scope = { lobby, ledger: createLedger(), chainId: dev.chainId, hub: dev.hub, blockNumber: 0n, timestamp: 0n }
   const reader = { seat: seated.viewer.seat, secret: secretFor(matchOf(seated)) }

@@ -34,7 +34,8 @@ export function decideCall(script: TableScript, bots: Party, ctx: Context, ageMs
   if (entry) return entry
 
   if (script.cancels) return hostCall('cancelLobby')
-  if (lacksVisitor) return ageMs >= visitorPatienceMs && engine.canCancel(ctx, asHost) ? hostCall('cancelLobby') : undefined
+  if (lacksVisitor)
+    return ageMs >= visitorPatienceMs && engine.canCancel(ctx, asHost) ? hostCall('cancelLobby') : undefined
   return ageMs >= startDelayMs && engine.start(ctx, asHost).ok ? hostCall('startLobby') : undefined
 }
 

@@ -10,7 +10,6 @@ import {
   type Offering,
   type RawLog,
 } from '../../engine/index.js'
-import { describeError } from '../../engine/printable.js'
 import { type BotChain, CallRefused, createBot } from './createBot.js'
 import { decideCall, type Party } from './decideCall.js'
 import { followTranscripts } from './followTranscripts.js'

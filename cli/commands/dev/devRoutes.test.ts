@@ -67,7 +67,9 @@ describe.each(['/dev/rpc', '/dev/faucet', '/dev/tables'])('%s', (path) => {
 describe('the RPC route', () => {
   it.each(['localhost:4350', '[::1]:4350', '192.168.1.7:4350', 'Studio.test'])('serves a page of %s', async (host) => {
     const { send } = await serveRoutes()
-    const { body } = await send('/dev/rpc', call('eth_chainId', [], 'a'), { headers: { host, origin: `http://${host}` } })
+    const { body } = await send('/dev/rpc', call('eth_chainId', [], 'a'), {
+      headers: { host, origin: `http://${host}` },
+    })
     expect(body).toEqual({ jsonrpc: '2.0', id: 'a', result: '0x7a69' })
   })
 
@@ -96,7 +98,12 @@ describe('the RPC route', () => {
       ...['evm_mine', 'debug_traceCall', 'personal_sign', 'eth_sign', 'eth_accounts', 'ETH_CALL'].map((m) => call(m)),
     ]
     const alone = await Promise.all(refused.map(async (one) => (await send('/dev/rpc', one)).body))
-    const { body } = await send('/dev/rpc', [...refused, [refused[0]], null, call('eth_getBalance', [address, 'latest'], 7)])
+    const { body } = await send('/dev/rpc', [
+      ...refused,
+      [refused[0]],
+      null,
+      call('eth_getBalance', [address, 'latest'], 7),
+    ])
     expect(alone.map(({ error }) => error.code)).toEqual(refused.map(() => -32601))
     expect(body).toMatchObject([...alone, { error: { code: -32600 } }, { id: null }, { id: 7, result: '0x0' }])
     expect(await chain.client.getBlockNumber()).toBe(before)
@@ -121,7 +128,10 @@ describe('the faucet', () => {
     const full = { address, gas: String(parseEther('10')), tokens: String(parseEther('1000')) }
     const answers = await Promise.all([typed, { address }, { address }].map((body) => send('/dev/faucet', body)))
     expect(answers.map(({ body }) => body)).toEqual([full, full, full])
-    expect([await chain.client.getBalance({ address }), await tokensOf(address)].map(String)).toEqual([full.gas, full.tokens])
+    expect([await chain.client.getBalance({ address }), await tokensOf(address)].map(String)).toEqual([
+      full.gas,
+      full.tokens,
+    ])
 
     const before = await chain.client.getBalance({ address: rich })
     await send('/dev/faucet', { address: rich })
@@ -149,7 +159,10 @@ describe('the tables', () => {
     [{ game: 'rps', stake: 1 }, 'the body: has no place for "stake".'],
   ])('refuse %j', async (wish, error) => {
     const { send } = await serveRoutes()
-    expect(await send('/dev/tables', { address: newAddress(), ...wish })).toMatchObject({ status: 400, body: { error } })
+    expect(await send('/dev/tables', { address: newAddress(), ...wish })).toMatchObject({
+      status: 400,
+      body: { error },
+    })
   })
 
   it('are limited, and free again when a lobby could not open or its visitor never came', async () => {
