@@ -5,6 +5,7 @@ import { fenced, type Lease } from './leases.js'
 import { type LobbySelection, lobbiesFrom, lobbiesIn } from './lobbySelection.js'
 import { notify } from './notifications.js'
 import { type LogSlice, readLobbyLogs, readLogAfter } from './readLog.js'
+import { recordTakeback } from './recordTakeback.js'
 import type { CursorName, CursorRow } from './tables.js'
 
 /** Work that is ready to store. All reading and folding is done before the transaction opens. */
@@ -80,11 +81,12 @@ export function followLog(options: FollowOptions): () => Promise<boolean> {
     return reader.refoldGovernance ? [await reader.refoldGovernance(upTo)] : []
   }
 
-  async function rewind(to: bigint): Promise<Move> {
+  async function rewind(to: bigint, revision: bigint): Promise<Move> {
     const lobbyIds = await reader.touchedAfter(to, LOBBIES_PER_REFOLD)
-    const change = await refold(lobbiesIn(lobbyIds), to)
-    if (lobbyIds.length === LOBBIES_PER_REFOLD) return { cursor: {}, changes: [change] }
-    return { cursor: { position: to, rewindTo: null }, changes: [change, ...(await governance(to))] }
+    const takeback: Change = { write: (tx) => recordTakeback(tx, { reader: reader.name, revision, lobbyIds, to }) }
+    const changes = [takeback, await refold(lobbiesIn(lobbyIds), to)]
+    if (lobbyIds.length === LOBBIES_PER_REFOLD) return { cursor: {}, changes }
+    return { cursor: { position: to, rewindTo: null }, changes: [...changes, ...(await governance(to))] }
   }
 
   async function upgrade(lobbies: LobbySelection, upTo: bigint): Promise<Move['changes']> {
@@ -116,7 +118,7 @@ export function followLog(options: FollowOptions): () => Promise<boolean> {
   async function nextMove(cursor: CursorRow): Promise<Move | undefined> {
     const { position, rewindTo, refoldFrom, version } = cursor
     if (version?.replace(UPGRADING, '') !== reader.version) return { cursor: takeOver(cursor), changes: [] }
-    if (rewindTo !== null) return rewind(rewindTo)
+    if (rewindTo !== null) return rewind(rewindTo, cursor.revision + 1n)
     // A rebuild takes turns with new events, so that deadlines are kept meanwhile.
     isRebuildTurn = !isRebuildTurn
     if (refoldFrom !== null && isRebuildTurn) return rebuild(refoldFrom, cursor)

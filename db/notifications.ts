@@ -3,8 +3,11 @@ import pg from 'pg'
 import type { Logger } from 'pino'
 import { connectionOptions, type Db } from './connect.js'
 
-/** What has news: the chain's head, the log, the projections, the observations, the replay, or the keeper's records. */
-export type Topic = 'head' | 'log' | 'projection' | 'observation' | 'replay' | 'keeper'
+/**
+ * What has news: the chain's head, the log, the projections, the observations, the replay, the keeper's records, or
+ * anything that a subscription shows.
+ */
+export type Topic = 'head' | 'log' | 'projection' | 'observation' | 'replay' | 'keeper' | 'change'
 
 export const CHANNEL = 'potkeeper'
 const RECONNECT_MS = 1000

@@ -1,6 +1,20 @@
+import type { Address } from 'viem'
+import type { QueryLobbiesArgs, UpdateCause } from '../generated/resolvers.js'
+import type { ListedDivergence } from '../lists/listDivergences.js'
+
 // What the resolvers of each type are given.
 
-export type LobbyUpdate = { resume: string }
-export type LobbiesUpdate = { resume: string }
-export type PlayerUpdate = { resume: string }
-export type DivergencesUpdate = { resume: string }
+/** The root value of one execution of a subscription. */
+export type Update = {
+  cause: UpdateCause
+  reorged: boolean
+  resume: string
+  divergences: ListedDivergence[]
+  /** The resolvers add the lobbies on the page. */
+  shown: Set<bigint>
+}
+
+export type LobbyUpdate = Update & { id: bigint }
+export type LobbiesUpdate = Update & { page: QueryLobbiesArgs }
+export type PlayerUpdate = Update & { address: Address }
+export type DivergencesUpdate = Update

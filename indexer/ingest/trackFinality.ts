@@ -3,6 +3,7 @@ import type { Rpc } from '../../chain/createRpc.js'
 import { RpcError } from '../../chain/rpcErrors.js'
 import type { Db } from '../../db/connect.js'
 import { fenced, type Lease } from '../../db/leases.js'
+import { notify } from '../../db/notifications.js'
 
 export type FinalityOptions = { db: Db; lease: Lease; rpc: Rpc; finalityBlocks: bigint | undefined }
 
@@ -37,12 +38,13 @@ export function trackFinality({ db, lease, rpc, finalityBlocks }: FinalityOption
     if (headBlock === null || headHash === lastHead) return false
     const block = await finalized(headBlock)
     if (block === undefined) return false
-    await fenced(db, lease, (tx) =>
-      tx
+    await fenced(db, lease, async (tx) => {
+      await tx
         .updateTable('chain')
         .set({ finalizedBlock: block < 0n ? null : block })
-        .execute(),
-    )
+        .execute()
+      await notify(tx, 'change')
+    })
     lastHead = headHash
     return false
   }

@@ -1,0 +1,78 @@
+import type { Address, Hex } from 'viem'
+import type { LobbyPhase } from '../generated/resolvers.js'
+import type { Scope, Watch } from './readWatch.js'
+
+export type Facts = {
+  game: Address
+  token: Address
+  opener: Address
+  key: Hex
+  openedAt: bigint
+  phase: LobbyPhase
+  /** Those of the watched accounts that have a part in it. */
+  accounts: Address[]
+}
+
+export type News = {
+  /** What happened to each lobby: the tables that were written, and `finality`. */
+  lobbies: Map<bigint, Set<string>>
+  /** The tables of no lobby that were written. */
+  shared: Set<string>
+  /** A lobby has none if it is gone, or if too many changed to ask. */
+  facts: Map<bigint, Facts>
+  /** The watched transactions that the lobbies reflect. */
+  indexed: Set<Hex>
+}
+
+/** The sources that only these fields and conditions show. Any other may change anything. */
+const shownBy: Record<string, string[] | undefined> = {
+  replays: ['replay', 'runs', 'runEvents'],
+  replay_divergences: ['replay'],
+  stuck_lobbies: ['stuck'],
+  duties: ['duties'],
+  duty_attempts: ['attempts'],
+  listings: ['allowed', 'contracts', 'canJoin', 'joinCall', 'joinableBy'],
+  finality: ['final'],
+}
+
+const shows = ({ names }: Watch, source: string): boolean => shownBy[source]?.some((name) => names.has(name)) ?? true
+
+export const showsListings = ({ names }: Watch): boolean => names.has('allowed')
+
+function fits({ game, token, opener, key, openedFrom, openedTo, accounts }: Scope, facts: Facts): boolean {
+  return (
+    (game ?? facts.game) === facts.game &&
+    (token ?? facts.token) === facts.token &&
+    (opener ?? facts.opener) === facts.opener &&
+    (key ?? facts.key) === facts.key &&
+    (openedFrom ?? facts.openedAt) <= facts.openedAt &&
+    (openedTo ?? facts.openedAt) >= facts.openedAt &&
+    accounts.every((account) => facts.accounts.includes(account))
+  )
+}
+
+/**
+ * Whether the news could have changed a subscription's result. `shown` has the lobbies that its result is known to
+ * show, and is missing while that is being read.
+ */
+export function concerns(watch: Watch, shown: ReadonlySet<bigint> | undefined, news: News): boolean {
+  const { subject, scope, names, hash } = watch
+  if (subject === 'status') return true
+  if (hash) return news.indexed.has(hash)
+  const isDivergences = subject === 'replayDivergences'
+  const matters = (source: string): boolean => (isDivergences ? source === 'replay_divergences' : shows(watch, source))
+  if ([...news.shared].some(matters)) return true
+  if (typeof scope.lobbyId === 'bigint') return [...(news.lobbies.get(scope.lobbyId) ?? [])].some(matters)
+
+  // A lobby beyond the page changes these when it leaves the list's phases.
+  const counts = names.has('totalCount') || names.has('hasNextPage')
+  for (const [id, sources] of news.lobbies) {
+    if (![...sources].some(matters)) continue
+    const facts = news.facts.get(id)
+    // After a reorg, the facts no longer say whom it concerned.
+    if (!facts || sources.has('takebacks') || shown?.has(id)) return true
+    if (subject === 'player' && !shown) return true
+    if (fits(scope, facts) && (counts || !shown || (scope.phases?.includes(facts.phase) ?? true))) return true
+  }
+  return false
+}

@@ -1,0 +1,162 @@
+import type { LimitFunction } from 'p-limit'
+import { backOff } from '../../db/runLoop.js'
+import type { UpdateCause } from '../generated/resolvers.js'
+import { concerns, type News } from './concerns.js'
+import { type Frame, type Message, type Reading, readFrame } from './readFrame.js'
+import type { Bookmark } from './readNews.js'
+import type { Watch } from './readWatch.js'
+import { encodeResume, type Mark } from './resume.js'
+import type { Probe } from './watchClock.js'
+
+export type Subscriber = {
+  since: Mark | undefined
+  /** Settles when the client has taken the message. Nothing more is read for it until then. */
+  send(message: Message): Promise<void>
+  onEnd(): void
+}
+
+/** All the subscribers to one operation. */
+export type Feed = {
+  watch: Watch
+  /** Gives the function that leaves. */
+  join(subscriber: Subscriber): () => void
+  /** Has it read again if its result may have changed, as it always may with no `news`. */
+  hear(news: News | undefined, bookmark: Bookmark): void
+}
+
+export type FeedOptions = Reading & {
+  /** Settles once changes are being followed. A read before that could miss one. */
+  following: Promise<void>
+  /** Shared by all feeds, so that they leave connections to queries. */
+  turn: LimitFunction
+  onEmpty(): void
+}
+
+/** What has been read since the last change. */
+type Round = { frames: Map<string, Promise<Frame | undefined>>; shown: Set<bigint>; probes: Probe[]; hasBegun: boolean }
+
+/** Clients choose their marks, and so could otherwise fill a round. */
+const FRAMES_PER_ROUND = 8
+const TRIES_BEFORE_ERRORS = 3
+const MAX_RETRY_MS = 30_000
+
+const newRound = (): Round => ({ frames: new Map(), shown: new Set(), probes: [], hasBegun: false })
+
+/**
+ * Subscribers pull: each asks for the frame that follows its own mark when it is ready for one, and those who ask the
+ * same in one round get the same. So nothing queues for a slow one, and it misses no reorg and no divergence.
+ */
+export function createFeed(options: FeedOptions): Feed {
+  const { service, watch, following, turn, onEmpty } = options
+  const waiting = new Set<() => void>()
+  const emptied = new AbortController()
+  let round = newRound()
+  let subscribers = 0
+  let reads = 0
+  /** One read at a time, so that no subscriber goes back to an older snapshot. */
+  let lastRead: Promise<unknown> = following
+  let faults = 0
+  let retryAt = Number.POSITIVE_INFINITY
+  let probedAt: string | undefined
+
+  async function readWell(cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
+    for (let tries = 1; !emptied.signal.aborted; tries++) {
+      try {
+        const frame = await turn(() => {
+          round.hasBegun = true
+          return emptied.signal.aborted ? undefined : readFrame(options, cause, since)
+        })
+        if (!frame?.isFaulty || tries >= TRIES_BEFORE_ERRORS) return frame
+      } catch (error) {
+        if (tries === TRIES_BEFORE_ERRORS) service.mask(error)
+      }
+      await backOff(tries, emptied.signal)
+    }
+    return undefined
+  }
+
+  async function read(cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
+    reads++
+    const frame = await readWell(cause, since)
+    reads--
+    if (!frame) return undefined
+    for (const id of frame.shown) round.shown.add(id)
+    // Every frame of a round is about one state, so one frame's probes do for all.
+    if (frame.probes.length > 0) round.probes = frame.probes
+    probedAt = undefined
+    faults = frame.isFaulty ? faults + 1 : 0
+    if (frame.isFaulty) retryAt = Date.now() + Math.min(500 * 2 ** faults, MAX_RETRY_MS)
+    else if (frame.more === 'later') retryAt = 0
+    return frame
+  }
+
+  function frameAfter(cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
+    const { frames } = round
+    const key = `${cause} ${since ? encodeResume(since) : ''}`
+    let frame = frames.get(key)
+    if (frame) return frame
+    frame = lastRead.then(() => read(cause, since))
+    lastRead = frame
+    if (frames.size >= FRAMES_PER_ROUND) frames.delete(frames.keys().next().value as string)
+    frames.set(key, frame)
+    return frame
+  }
+
+  function hasClockNews({ headBlock, headTimestamp }: Bookmark): boolean {
+    const head = `${headBlock} ${headTimestamp}`
+    if (headBlock === null || headTimestamp === null || head === probedAt) return false
+    probedAt = head
+    return round.probes.some((probe) => probe({ blockNumber: headBlock, timestamp: headTimestamp }))
+  }
+
+  return {
+    watch,
+    hear(news, bookmark) {
+      // A read that has yet to begin will see the change anyway.
+      if (!round.hasBegun) return
+      const isDue = !news || Date.now() >= retryAt
+      if (!isDue && !concerns(watch, reads > 0 ? undefined : round.shown, news) && !hasClockNews(bookmark)) return
+      round = newRound()
+      retryAt = Number.POSITIVE_INFINITY
+      for (const wake of waiting) wake()
+      waiting.clear()
+    },
+
+    join({ since, send, onEnd }) {
+      let hasLeft = false
+      let wake = (): void => {}
+
+      async function follow(): Promise<void> {
+        let [mark, digest, cause]: [Mark | undefined, string | undefined, UpdateCause] = [since, undefined, 'CURRENT']
+        while (!hasLeft) {
+          const asked = round
+          const frame: Frame | undefined = await frameAfter(cause, mark)
+          if (!frame || hasLeft) return
+          if (frame.message && (frame.isNews || frame.digest !== digest)) await send(frame.message)
+          if (hasLeft) return
+          if (frame.isLast) return onEnd()
+          mark = frame.mark
+          digest = frame.digest ?? digest
+          cause = 'CHANGED'
+          if (asked !== round || frame.more === 'now') continue
+          await new Promise<void>((resolve) => {
+            wake = resolve
+            waiting.add(wake)
+          })
+        }
+      }
+
+      subscribers++
+      void follow()
+      return () => {
+        if (hasLeft) return
+        hasLeft = true
+        waiting.delete(wake)
+        wake()
+        if (--subscribers > 0) return
+        emptied.abort()
+        onEmpty()
+      }
+    },
+  }
+}

@@ -1,0 +1,90 @@
+import { GraphQLError } from 'graphql'
+import pLimit from 'p-limit'
+import type { Listener } from '../../db/notifications.js'
+import type { Service } from '../createService.js'
+import type { Operation } from '../operations/createPrepare.js'
+import { createFeed, type Feed } from './createFeed.js'
+import { followChanges } from './followChanges.js'
+import type { LiveLimits } from './liveLimits.js'
+import type { Message } from './readFrame.js'
+import { readWatch, type Watch } from './readWatch.js'
+import { decodeResume } from './resume.js'
+
+export type Request = { client: string; query: string; operation: Operation; lastEventId?: string | undefined }
+
+/** A transport's end of one subscription. */
+export type Sink = {
+  /** Never rejects. */
+  send(message: Message): Promise<void>
+  /** The subscription is over, and has been released. */
+  end(error?: GraphQLError): void
+}
+
+/** Gives the function that unsubscribes, or a refusal. */
+export type Subscribe = (request: Request, sink: Sink) => (() => void) | GraphQLError
+
+/** Of the pool's connections. */
+const READS_AT_ONCE = 3
+
+function notIndexed({ hash }: Watch, ms: number): GraphQLError {
+  const causes = 'It may be pending, have reverted, or have made the hub log nothing. Ask the chain for its receipt.'
+  const extensions = { code: 'TRANSACTION_NOT_INDEXED' }
+  return new GraphQLError(`Transaction ${hash} was not indexed within ${ms / 1000} s. ${causes}`, { extensions })
+}
+
+/** With no subscriber, it holds no timer and reads nothing. */
+export function createSubscribe(service: Service, listener: Listener | undefined, limits: LiveLimits): Subscribe {
+  const feeds = new Map<string, Feed>()
+  const turn = pLimit(READS_AT_ONCE)
+  let follower: { stop: AbortController; following: Promise<void> } | undefined
+
+  function feedOf(watch: Watch, operation: Operation): Feed {
+    const known = feeds.get(watch.key)
+    if (known) return known
+    if (!follower) {
+      const stop = new AbortController()
+      const { pollMs } = limits
+      follower = { stop, following: followChanges({ service, listener, feeds, pollMs, signal: stop.signal }) }
+    }
+    const { stop, following } = follower
+    function onEmpty(): void {
+      feeds.delete(watch.key)
+      if (feeds.size > 0) return
+      stop.abort()
+      follower = undefined
+    }
+    const batchSize = limits.divergencesPerUpdate
+    const feed = createFeed({ service, operation, watch, batchSize, following, turn, onEmpty })
+    feeds.set(watch.key, feed)
+    return feed
+  }
+
+  function start({ client, query, operation, lastEventId }: Request, sink: Sink): ReturnType<Subscribe> {
+    const watch = readWatch(service.schema, operation, query)
+    // An EventSource reconnects to the URL that it began with, so its header is the newer of the two.
+    const since = decodeResume(lastEventId || watch.resume, watch.subject)
+    const release = service.guard.subscribe(client)
+    if (release instanceof GraphQLError) return release
+    const leave = feedOf(watch, operation).join({ since, send: sink.send, onEnd: end })
+    const { transactionMs } = limits
+    const timer = watch.hash && setTimeout(() => end(notIndexed(watch, transactionMs)), transactionMs)
+    const unsubscribe = (): void => {
+      clearTimeout(timer)
+      leave()
+      release()
+    }
+    function end(error?: GraphQLError): void {
+      unsubscribe()
+      sink.end(error)
+    }
+    return unsubscribe
+  }
+
+  return (request, sink) => {
+    try {
+      return start(request, sink)
+    } catch (error) {
+      return service.mask(error)
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import { sql } from 'kysely'
+import type { Hex } from 'viem'
+import type { Db } from '../../db/connect.js'
+import { accountsOfLobby } from '../../db/recordTakeback.js'
+import type { Facts, News } from './concerns.js'
+import type { Watch } from './readWatch.js'
+
+/** Where a look at the database left off. */
+export type Bookmark = {
+  snapshot: string
+  at: Date
+  finalizedBlock: bigint | null
+  headBlock: bigint | null
+  headTimestamp: bigint | null
+}
+
+type Change = { source: string; lobbyId: bigint | null }
+
+/** With more, it is cheaper to read every subscription again. */
+const MAX_CHANGES = 20_000
+const MAX_FACTS = 1_000
+/** Half of the time for which `changes` keeps a row. */
+const MAX_GAP_MS = 300_000
+
+/** Transactions do not commit in the order of their rows, so it takes those that the last snapshot could not see. */
+async function readJournal(db: Db, last: Bookmark | undefined): Promise<{ bookmark: Bookmark; changes: Change[] }> {
+  const seen = sql`${last?.snapshot ?? null}::pg_snapshot`
+  const { rows } = await sql<Bookmark & { changes: [string, string | null][] | null }>`
+    select pg_current_snapshot()::text as snapshot, now() as at, finalized_block, head_block, head_timestamp, (
+      select json_agg(array[source, lobby_id::text]) from (
+        select distinct source, lobby_id from changes left join unnest(lobby_ids) lobby_id on true
+        where (xid >= pg_snapshot_xmax(${seen}) and xid < pg_snapshot_xmax(pg_current_snapshot()))
+          or xid = any(array(select pg_snapshot_xip(${seen})))
+        limit ${MAX_CHANGES}
+      ) unseen
+    ) as changes
+    from (select) one left join chain on true`.execute(db)
+  const { changes, ...bookmark } = rows[0] as (typeof rows)[number]
+  return { bookmark, changes: (changes ?? []).map(([source, id]) => ({ source, lobbyId: id ? BigInt(id) : null })) }
+}
+
+const ordered = (a: bigint | null, b: bigint | null): bigint[] => [a ?? -1n, b ?? -1n].sort((x, y) => Number(x - y))
+
+/** The log is in the order of its blocks, so this reads only its unfinalized end. */
+async function readFinalized(db: Db, last: Bookmark, now: Bookmark): Promise<Change[]> {
+  if (last.finalizedBlock === now.finalizedBlock) return []
+  const [from, to] = ordered(last.finalizedBlock, now.finalizedBlock)
+  const { rows } = await sql<Change>`
+    select distinct 'finality' as source, lobby_id from events
+    where lobby_id is not null and block_number <= ${to} and position > coalesce(
+      (select position from events where block_number <= ${from} order by position desc limit 1), 0)
+    limit ${MAX_CHANGES}`.execute(db)
+  return rows
+}
+
+async function readFacts(db: Db, ids: bigint[], watches: readonly Watch[]): Promise<News['facts']> {
+  const isWanted = watches.some(({ scope, hash, subject }) => !hash && subject !== 'status' && scope.lobbyId == null)
+  if (!isWanted || ids.length === 0 || ids.length > MAX_FACTS) return new Map()
+  const accounts = [...new Set(watches.flatMap(({ scope }) => scope.accounts))]
+  const { rows } = await sql<Facts & { id: bigint }>`
+    select id, game, token, opener, key, opened_at, phase,
+      array(select account from ${accountsOfLobby} accounts where account = any(${accounts}::text[])) as accounts
+    from lobbies lobby where id = any(${ids}::int8[])`.execute(db)
+  return new Map(rows.map((facts) => [facts.id, facts]))
+}
+
+/** Those of these transactions that the read models reflect. */
+export async function readIndexed(db: Db, hashes: readonly Hex[]): Promise<Set<Hex>> {
+  if (hashes.length === 0) return new Set()
+  const { rows } = await sql<{ hash: Hex }>`
+    select transaction_hash as hash from events where transaction_hash = any(${hashes}::text[])
+    group by transaction_hash
+    having max(position) <= (select least(position, rewind_to) from cursors where name = 'projection')`.execute(db)
+  return new Set(rows.map(({ hash }) => hash))
+}
+
+/**
+ * What has changed since the last look, in at most four statements however many subscriptions there are. With no
+ * `news`, anything may have.
+ */
+export async function readNews(
+  db: Db,
+  last: Bookmark | undefined,
+  watches: readonly Watch[],
+): Promise<{ bookmark: Bookmark; news?: News }> {
+  const { bookmark, changes: written } = await readJournal(db, last)
+  if (!last || bookmark.at.getTime() - last.at.getTime() > MAX_GAP_MS) return { bookmark }
+  const showsFinality = watches.some(({ names }) => names.has('final'))
+  const changes = [...written, ...(showsFinality ? await readFinalized(db, last, bookmark) : [])]
+  if (changes.length >= MAX_CHANGES) return { bookmark }
+
+  const [lobbies, shared]: [News['lobbies'], News['shared']] = [new Map(), new Set()]
+  for (const { source, lobbyId } of changes) {
+    if (lobbyId === null) shared.add(source)
+    else lobbies.set(lobbyId, (lobbies.get(lobbyId) ?? new Set<string>()).add(source))
+  }
+  const facts = await readFacts(db, [...lobbies.keys()], watches)
+  const indexed = await readIndexed(
+    db,
+    watches.flatMap(({ hash }) => hash ?? []),
+  )
+  return { bookmark, news: { lobbies, shared, facts, indexed } }
+}

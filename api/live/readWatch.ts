@@ -1,0 +1,113 @@
+import {
+  type FieldNode,
+  type GraphQLField,
+  type GraphQLSchema,
+  getArgumentValues,
+  Kind,
+  separateOperations,
+  TypeInfo,
+  visit,
+  visitWithTypeInfo,
+} from 'graphql'
+import type { Address, Hex } from 'viem'
+import type { LobbyFilter, LobbyPhase, ReplayDivergenceFilter } from '../generated/resolvers.js'
+import type { Operation } from '../operations/createPrepare.js'
+import { refusal } from '../refusal.js'
+
+export type Subject = 'lobby' | 'lobbies' | 'player' | 'replayDivergences' | 'transaction' | 'status'
+
+/** What a lobby must be like for its changes to matter. A pot can be anything at some time, so it is no part of it. */
+export type Scope = Pick<LobbyFilter, 'game' | 'token' | 'opener' | 'key' | 'openedFrom' | 'openedTo'> & {
+  lobbyId?: bigint | null
+  /** Each of them has a part in it. */
+  accounts: Address[]
+  phases?: LobbyPhase[]
+}
+
+/** What an operation follows. */
+export type Watch = {
+  /** The same for operations that give the same updates. */
+  key: string
+  subject: Subject
+  scope: Scope
+  /** Of the selected fields, and of the filter's conditions. */
+  names: ReadonlySet<string>
+  /** The response keys of the fields that are about an update, and no part of its value. */
+  labels: ReadonlySet<string>
+  filter: ReplayDivergenceFilter
+  hash: Hex | undefined
+  resume: string | undefined
+}
+
+type Args = {
+  id?: bigint
+  address?: Address
+  hash?: Hex
+  where?: (LobbyFilter & ReplayDivergenceFilter) | null
+  resume?: string | null
+}
+
+type Selection = { roots: FieldNode[]; names: Set<string>; labels: Set<string>; variables: string[] }
+
+const LABELS = ['cause', 'reorged', 'resume']
+const PLAYER_LISTS = ['lobbies', 'waitingLobbies', 'collectables', 'totals']
+
+const responseKey = ({ alias, name }: FieldNode): string => (alias ?? name).value
+
+function readSelection(schema: GraphQLSchema, { document, node }: Operation): Selection {
+  const selection: Selection = { roots: [], names: new Set(), labels: new Set(), variables: [] }
+  const types = new TypeInfo(schema)
+  const visitor = visitWithTypeInfo(types, {
+    VariableDefinition: () => false,
+    Variable: ({ name }) => void selection.variables.push(name.value),
+    Field(field) {
+      const [parent = '', name] = [types.getParentType()?.name, field.name.value]
+      if (parent === 'Subscription') selection.roots.push(field)
+      else if (parent.endsWith('Update') && LABELS.includes(name)) selection.labels.add(responseKey(field))
+      else selection.names.add(name).add(`${parent}.${name}`)
+    },
+  })
+  visit(separateOperations(document)[node.name?.value ?? ''] ?? document, visitor)
+  return selection
+}
+
+function scopeOf({ id, address, where }: Args, names: ReadonlySet<string>): Scope {
+  // An invitee's own lists lead to any lobby at all.
+  if (names.has('invitees') && PLAYER_LISTS.some((list) => names.has(`Player.${list}`))) return { accounts: [] }
+  const { game, token, opener, key, openedFrom, openedTo, lobbyId, participant, invitee } = where ?? {}
+  const phases = where?.joinableBy ? ['WAITING_FOR_PLAYERS' as const] : where?.phase ? [where.phase] : where?.phases
+  const accounts = [address, participant, invitee].filter((account) => typeof account === 'string')
+  return { game, token, opener, key, openedFrom, openedTo, lobbyId: id ?? lobbyId, accounts, ...(phases && { phases }) }
+}
+
+/** Throws a refusal if it is not clear what the operation follows. */
+export function readWatch(schema: GraphQLSchema, operation: Operation, query: string): Watch {
+  const { roots, names, labels, variables } = readSelection(schema, operation)
+  const [root] = roots
+  const field: GraphQLField<unknown, unknown> | undefined =
+    root && schema.getSubscriptionType()?.getFields()[root.name.value]
+  if (!root || !field || roots.some((other) => responseKey(other) !== responseKey(root))) {
+    throw refusal('BAD_USER_INPUT', 'A subscription must have exactly one top-level field.', operation.node)
+  }
+  const args: Args = getArgumentValues(field, root, operation.variables)
+  for (const [name, value] of Object.entries(args.where ?? {})) if (value !== null) names.add(name)
+
+  // Clients that resume from different places still share a feed.
+  const given = root.arguments?.find(({ name }) => name.value === 'resume')?.value
+  const resumeName = given?.kind === Kind.VARIABLE ? given.name.value : undefined
+  const isOnlyResume = variables.filter((name) => name === resumeName).length === 1
+  const values = Object.entries(operation.variables).filter(([name]) => !isOnlyResume || name !== resumeName)
+  const key = JSON.stringify([query, operation.node.name?.value, values], (_, value) =>
+    typeof value === 'bigint' ? String(value) : value,
+  )
+  return {
+    key,
+    subject: field.name as Subject,
+    scope: scopeOf(args, names),
+    names,
+    labels,
+    filter: args.where ?? {},
+    hash: args.hash,
+    resume: args.resume ?? undefined,
+  }
+}
