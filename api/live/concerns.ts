@@ -31,7 +31,7 @@ const shownBy: Record<string, string[] | undefined> = {
   stuck_lobbies: ['stuck'],
   duties: ['duties'],
   duty_attempts: ['attempts'],
-  listings: ['allowed', 'contracts', 'canJoin', 'joinCall', 'joinableBy'],
+  listings: ['allowed', 'contracts'],
   finality: ['final'],
 }
 

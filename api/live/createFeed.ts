@@ -59,11 +59,11 @@ export function createFeed(options: FeedOptions): Feed {
   let retryAt = Number.POSITIVE_INFINITY
   let probedAt: string | undefined
 
-  async function readWell(cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
+  async function readWell(asked: Round, cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
     for (let tries = 1; !emptied.signal.aborted; tries++) {
       try {
         const frame = await turn(() => {
-          round.hasBegun = true
+          asked.hasBegun = true
           return emptied.signal.aborted ? undefined : readFrame(options, cause, since)
         })
         if (!frame?.isFaulty || tries >= TRIES_BEFORE_ERRORS) return frame
@@ -75,14 +75,14 @@ export function createFeed(options: FeedOptions): Feed {
     return undefined
   }
 
-  async function read(cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
+  async function read(asked: Round, cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
     reads++
-    const frame = await readWell(cause, since)
+    const frame = await readWell(asked, cause, since)
     reads--
     if (!frame) return undefined
-    for (const id of frame.shown) round.shown.add(id)
-    // Every frame of a round is about one state, so one frame's probes do for all.
-    if (frame.probes.length > 0) round.probes = frame.probes
+    for (const id of frame.shown) asked.shown.add(id)
+    // The frames of a round are about one state, and the first is the first to be outdated.
+    if (asked.probes.length === 0) asked.probes = frame.probes
     probedAt = undefined
     faults = frame.isFaulty ? faults + 1 : 0
     if (frame.isFaulty) retryAt = Date.now() + Math.min(500 * 2 ** faults, MAX_RETRY_MS)
@@ -91,11 +91,11 @@ export function createFeed(options: FeedOptions): Feed {
   }
 
   function frameAfter(cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
-    const { frames } = round
+    const [asked, { frames }] = [round, round]
     const key = `${cause} ${since ? encodeResume(since) : ''}`
     let frame = frames.get(key)
     if (frame) return frame
-    frame = lastRead.then(() => read(cause, since))
+    frame = lastRead.then(() => read(asked, cause, since))
     lastRead = frame
     if (frames.size >= FRAMES_PER_ROUND) frames.delete(frames.keys().next().value as string)
     frames.set(key, frame)

@@ -67,9 +67,12 @@ async function readFacts(db: Db, ids: bigint[], watches: readonly Watch[]): Prom
 /** Those of these transactions that the read models reflect. */
 export async function readIndexed(db: Db, hashes: readonly Hex[]): Promise<Set<Hex>> {
   if (hashes.length === 0) return new Set()
+  // `offset 0` keeps the planner to the index, which is of a hash of the hash.
   const { rows } = await sql<{ hash: Hex }>`
-    select transaction_hash as hash from events where transaction_hash = any(${hashes}::text[])
-    group by transaction_hash
+    select hash from unnest(${hashes}::text[]) wanted (hash), lateral (
+      select * from events where hashtextextended(transaction_hash, 0) = hashtextextended(hash, 0) offset 0
+    ) event
+    where transaction_hash = hash group by hash
     having max(position) <= (select least(position, rewind_to) from cursors where name = 'projection')`.execute(db)
   return new Set(rows.map(({ hash }) => hash))
 }

@@ -11,6 +11,7 @@ import {
 } from 'graphql'
 import type { Address, Hex } from 'viem'
 import type { LobbyFilter, LobbyPhase, ReplayDivergenceFilter } from '../generated/resolvers.js'
+import { phasesOf } from '../lists/lobbies/lobbyConditions.js'
 import type { Operation } from '../operations/createPrepare.js'
 import { refusal } from '../refusal.js'
 
@@ -75,7 +76,7 @@ function scopeOf({ id, address, where }: Args, names: ReadonlySet<string>): Scop
   // An invitee's own lists lead to any lobby at all.
   if (names.has('invitees') && PLAYER_LISTS.some((list) => names.has(`Player.${list}`))) return { accounts: [] }
   const { game, token, opener, key, openedFrom, openedTo, lobbyId, participant, invitee } = where ?? {}
-  const phases = where?.joinableBy ? ['WAITING_FOR_PLAYERS' as const] : where?.phase ? [where.phase] : where?.phases
+  const phases = phasesOf(where ?? {})
   const accounts = [address, participant, invitee].filter((account) => typeof account === 'string')
   return { game, token, opener, key, openedFrom, openedTo, lobbyId: id ?? lobbyId, accounts, ...(phases && { phases }) }
 }
