@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs'
-import { type ExecutionResult, execute, type GraphQLError, type GraphQLSchema } from 'graphql'
+import type { ExecutionResult, GraphQLError, GraphQLSchema } from 'graphql'
 import { createSchema } from 'graphql-yoga'
 import type { Logger } from 'pino'
 import type { Db } from '../db/connect.js'
 import { packageFile } from '../db/packageFile.js'
+import { createSnapshots } from '../db/snapshot/createSnapshots.js'
 import type { GameEngine } from '../engine/index.js'
 import { createCatalogue, type MediaByEngine } from './createCatalogue.js'
 import { type Context, createContext } from './createContext.js'
@@ -11,10 +12,14 @@ import { createMaskError } from './createMaskError.js'
 import type { HubCalls } from './hubCalls.js'
 import { createGuard, type Guard } from './limits/createGuard.js'
 import { fieldWeights } from './limits/fieldWeights.js'
+import { limits } from './limits/limits.js'
 import { defaultPolicy, type Policy } from './limits/policy.js'
 import { liveResolvers } from './live/liveResolvers.js'
 import { createPrepare, type Operation, type Params } from './operations/createPrepare.js'
+import { createRun } from './operations/createRun.js'
+import { settleListItems } from './operations/settleListItems.js'
 import { playerResolvers } from './players/playerResolvers.js'
+import { refusal, serverBusy } from './refusal.js'
 import { connectionResolvers } from './resolvers/connectionResolvers.js'
 import { resolvers } from './resolvers/resolvers.js'
 
@@ -25,6 +30,8 @@ export type ServiceOptions = {
   media: MediaByEngine
   calls: HubCalls
   policy?: Partial<Policy>
+  /** How many times a query runs before it is compiled. */
+  compileAfter?: number
 }
 
 /** The schema and what runs it, for every transport. */
@@ -47,40 +54,71 @@ export type Service = {
   executeIn(context: Context, operation: Operation, rootValue?: unknown): Promise<ExecutionResult>
   /** Anything thrown, as a client may see it. An internal error is logged. */
   mask(error: unknown): GraphQLError
-  createContext(): Context
 }
 
-export function createService({ db, log, engines, media, calls, policy }: ServiceOptions): Service {
-  const catalogue = createCatalogue(engines, media)
+function buildSchema(): GraphQLSchema {
   const typeDefs = readFileSync(packageFile('schema.graphql'), 'utf8')
   const connections = [...typeDefs.matchAll(/^type (\w+Connection) /gm)].map(([, name]) => [name, connectionResolvers])
-  const schema = createSchema<Context>({
+  return createSchema<Context>({
     typeDefs,
     resolvers: [resolvers, playerResolvers, liveResolvers, Object.fromEntries(connections)],
   })
-  const maskError = createMaskError(log)
-  const mask = (error: unknown) => maskError(error, 'Unexpected error.') as GraphQLError
-  const inSnapshot: Service['inSnapshot'] = (work) =>
-    db
-      .transaction()
-      .setIsolationLevel('repeatable read')
-      .execute((snapshot) => work(createContext(snapshot, catalogue, calls)))
-  const executeIn: Service['executeIn'] = async (contextValue, { document, node, given }, rootValue) => {
-    const operationName = node.name?.value
-    const result = await execute({ schema, document, operationName, variableValues: given, contextValue, rootValue })
-    return result.errors ? { ...result, errors: result.errors.map(mask) } : result
+}
+
+export function createService(options: ServiceOptions): Service {
+  const { db, log, engines, media, calls, compileAfter = 10 } = options
+  const policy = { ...defaultPolicy, ...options.policy }
+  const catalogue = createCatalogue(engines, media)
+  const schema = settleListItems(buildSchema())
+  const run = createRun({ interpreted: schema, buildCompiled: buildSchema }, compileAfter)
+  const mask = createMaskError(log)
+  const snapshots = createSnapshots(db, {
+    timeoutMs: policy.statementTimeoutMs,
+    waitMs: limits.connectionWaitMs,
+    busy: serverBusy,
+    timedOut() {
+      log.warn(
+        `A GraphQL request's reads took longer than API_STATEMENT_TIMEOUT_MS (${policy.statementTimeoutMs}) allows`,
+      )
+      return refusal('TIMEOUT', 'The database took too long over this query. Ask for less, or try again.')
+    },
+  })
+  let queries = 0
+
+  const executeIn: Service['executeIn'] = async (context, operation, rootValue) => {
+    try {
+      const { data, errors } = await run(operation, context, rootValue)
+      if (!errors) return { data }
+      return { errors: errors.map(mask), ...(data !== undefined && { data }) }
+    } catch (error) {
+      return { errors: [mask(error)] }
+    }
   }
+
+  const execute: Service['execute'] = async (operation, rootValue) => {
+    // Subscriptions have limits of their own, and an update must not be lost to a crowd of queries.
+    const counted = operation.node.operation === 'query' ? 1 : 0
+    if (queries + counted > limits.queriesInFlight) return { errors: [serverBusy()] }
+    queries += counted
+    try {
+      return await snapshots(
+        (db) => executeIn(createContext(db, catalogue, calls), operation, rootValue),
+        operation.node,
+      )
+    } finally {
+      queries -= counted
+    }
+  }
+
   return {
     schema,
     db,
     log,
-    guard: createGuard({ ...defaultPolicy, ...policy }),
+    guard: createGuard(policy),
     prepare: createPrepare(schema, fieldWeights(engines.length)),
-    execute: (operation, rootValue) =>
-      inSnapshot((context) => executeIn(context, operation, rootValue)).catch((error) => ({ errors: [mask(error)] })),
-    inSnapshot,
+    execute,
+    inSnapshot: (work) => snapshots((db) => work(createContext(db, catalogue, calls))),
     executeIn,
     mask,
-    createContext: () => createContext(db, catalogue, calls),
   }
 }

@@ -1,8 +1,9 @@
 import { type ASTNode, GraphQLError, type GraphQLFormattedError } from 'graphql'
 
-/** The values of `extensions.code` that blame the request. docs/graphql.md lists them for clients. */
+/** The values of `extensions.code` for a request that is not served. docs/graphql.md lists them for clients. */
 export type RefusalCode =
   | 'BAD_REQUEST'
+  | 'OPERATION_RESOLUTION_FAILURE'
   | 'BAD_USER_INPUT'
   | 'BAD_CURSOR'
   | 'BAD_PAGE_SIZE'
@@ -13,7 +14,6 @@ export type RefusalCode =
   | 'TOO_MANY_ALIASES'
   | 'TOO_MANY_SUBSCRIPTIONS'
   | 'RATE_LIMITED'
-  | 'BODY_TOO_SLOW'
   | 'ORIGIN_NOT_ALLOWED'
   | 'SERVER_BUSY'
   | 'TIMEOUT'
@@ -28,9 +28,12 @@ export function refusal(code: RefusalCode | EngineCode, message: string, node?: 
 
 /** A refusal with an HTTP status of its own. Yoga reads `extensions.http`, and keeps it from the client. */
 export function httpRefusal(code: RefusalCode, message: string, status: number, retryAfter?: number): GraphQLError {
-  const headers = retryAfter === undefined ? {} : { 'retry-after': String(retryAfter) }
+  const headers: Record<string, string> = retryAfter === undefined ? {} : { 'retry-after': String(retryAfter) }
   return new GraphQLError(message, { extensions: { code, http: { status, headers } } })
 }
+
+export const serverBusy = (): GraphQLError =>
+  httpRefusal('SERVER_BUSY', 'The server has more requests than it can answer. Try again in a moment.', 503, 1)
 
 /** An error as a client is sent it, for a transport that does not go through Yoga. */
 export function formatError(error: GraphQLError): GraphQLFormattedError {

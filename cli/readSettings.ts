@@ -1,11 +1,12 @@
 import * as z from 'zod'
+import { defaultPolicy } from '../api/limits/policy.js'
 import { DEFAULT_TIMEOUT_MS } from '../chain/createRpc.js'
 import { MIN_KEY_LENGTH, urlSecrets } from '../chain/urlSecrets.js'
 import { readTextFile } from '../devnet/readTextFile.js'
 import { describeError } from '../engine/printable.js'
 import { SetupError } from '../engine/setupError.js'
 import type { Environment } from './readEnvironment.js'
-import { address, integer, listOf, oneOf, secretKey, tidy, url } from './settingTypes.js'
+import { address, integer, listOf, oneOf, origin, proxies, secretKey, tidy, url } from './settingTypes.js'
 
 const blocks = integer(0, 2 ** 31 - 1).transform(BigInt)
 
@@ -39,6 +40,12 @@ const schema = z.object({
     .regex(/^[\w.:-]+$/, 'must be a host name or an IP address')
     .default('127.0.0.1'),
   PORT: port.default(4350),
+  API_MAX_RPS: integer(0, 1_000_000).default(defaultPolicy.maxRps),
+  API_STATEMENT_TIMEOUT_MS: integer(100, 600_000).default(defaultPolicy.statementTimeoutMs),
+  API_MAX_SUBSCRIPTIONS: integer(0, 1_000_000).default(defaultPolicy.maxSubscriptions),
+  API_MAX_SUBSCRIPTIONS_PER_CLIENT: integer(0, 1_000_000).default(defaultPolicy.maxSubscriptionsPerClient),
+  TRUST_PROXY: proxies.default(0),
+  CORS_ORIGINS: listOf(origin).default([...defaultPolicy.corsOrigins]),
   LOG_LEVEL: oneOf(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']).default('info'),
 })
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createCatalogue } from '../api/createCatalogue.js'
+import type { Policy } from '../api/limits/policy.js'
 import { createMediaRoute } from '../api/media/createMediaRoute.js'
 import { ownHub } from '../chain/hubAccess.js'
 import { bindDatabase, type HubIdentity, readBinding } from '../db/bindDatabase.js'
@@ -14,6 +15,7 @@ import type { Config } from './config/loadConfig.js'
 import { consoleRoutes } from './consoleRoutes.js'
 import { createMetrics, type Metrics } from './metrics/createMetrics.js'
 import type { Database } from './openDatabase.js'
+import type { Settings } from './readSettings.js'
 import type { Role } from './roleNames.js'
 import { backgroundRoles } from './roles.js'
 import type { Context } from './runCommand.js'
@@ -50,6 +52,15 @@ async function awaitBinding(db: Db, signal: AbortSignal): Promise<HubIdentity> {
   }
 }
 
+const policyOf = (settings: Settings): Policy => ({
+  maxRps: settings.API_MAX_RPS,
+  statementTimeoutMs: settings.API_STATEMENT_TIMEOUT_MS,
+  maxSubscriptions: settings.API_MAX_SUBSCRIPTIONS,
+  maxSubscriptionsPerClient: settings.API_MAX_SUBSCRIPTIONS_PER_CLIENT,
+  trustProxy: settings.TRUST_PROXY,
+  corsOrigins: settings.CORS_ORIGINS,
+})
+
 async function apiRoutes(
   { context, database: { db }, config, server, routes }: Service,
   { api }: Metrics,
@@ -58,7 +69,15 @@ async function apiRoutes(
   const { createApi } = await import('../api/createApi.js')
   const { engines, media } = config
   const log = api.countErrors(context.log)
-  const graphql = createApi({ db, log, engines, media, listener, calls: (config.adapter ?? ownHub).calls })
+  const graphql = createApi({
+    db,
+    log,
+    engines,
+    media,
+    listener,
+    policy: policyOf(context.settings),
+    calls: (config.adapter ?? ownHub).calls,
+  })
   context.defer(graphql.close)
   server.onUpgrade('/graphql', graphql.upgrade)
   return api.measure({

@@ -1,3 +1,4 @@
+import proxyAddr from 'proxy-addr'
 import type { Address, Hex } from 'viem'
 import * as z from 'zod'
 
@@ -59,3 +60,32 @@ export const listOf = <Item>(item: z.ZodType<Item, string>): z.ZodType<Item[], s
     .transform((text) => text.split(/[\s,]+/).filter(Boolean))
     .pipe(z.array(item).min(1, 'is empty').max(MAX_LIST_LENGTH, `may have at most ${MAX_LIST_LENGTH} entries`))
     .transform((items) => [...new Set(items)])
+
+/** As a browser sends it: in lower case, with no default port and no slash. `*` stands for all. */
+export const origin: z.ZodType<string, string> = z
+  .string()
+  .transform((text) => text.replace(/["'`]/g, '').toLowerCase())
+  .refine(
+    (text) => text === '*' || (/^[a-z][\w+.-]*:\/\/[^/?#*@]+\/?$/.test(text) && URL.canParse(text)),
+    'must be * or an origin with no path or wildcard, such as https://game.example',
+  )
+  .transform((text) => (text === '*' ? text : `${new URL(text).protocol}//${new URL(text).host}`))
+
+function isSubnet(text: string): boolean {
+  try {
+    // It would read a bare number as an address.
+    return /\D/.test(text) && Boolean(proxyAddr.compile(text))
+  } catch {
+    return false
+  }
+}
+
+/** How many proxies there are, or their addresses and subnets. */
+export const proxies: z.ZodType<number | string[], string> = listOf(
+  z.string().transform((text) => tidy(text).toLowerCase()),
+)
+  .transform((entries) => (/^\d{1,2}$/.test(entries.join()) ? Number(entries[0]) : entries))
+  .refine(
+    (value) => typeof value === 'number' || value.every(isSubnet),
+    'must be the number of proxies, or a list of their addresses, subnets, `loopback`, `linklocal` or `uniquelocal`',
+  )

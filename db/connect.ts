@@ -1,6 +1,7 @@
-import { CamelCasePlugin, Kysely, PostgresDialect } from 'kysely'
+import { CamelCasePlugin, type DialectAdapter, Kysely, PostgresDialect } from 'kysely'
 import pg from 'pg'
 import type { Logger } from 'pino'
+import { createReaders, MAX_READERS, type Readers } from './snapshot/createReaders.js'
 import type { Tables } from './tables.js'
 
 export type Db = Kysely<Tables>
@@ -13,6 +14,9 @@ const parsers = new pg.TypeOverrides()
 parsers.setTypeParser(INT8, BigInt)
 parsers.setTypeParser(NUMERIC, BigInt)
 parsers.setTypeParser(BYTEA, (text: string) => `0x${text.slice(2)}`)
+
+/** By adapter, which a database shares with those that `withPlugin` makes of it. */
+const readers = new WeakMap<DialectAdapter, Readers>()
 
 type ConnectionOption =
   | 'connectionString'
@@ -43,12 +47,26 @@ export function connectionOptions(url: string): Pick<pg.ClientConfig, Connection
  * short, and never wait inside one for the network or for a second connection.
  */
 export function connect(url: string, log: Logger, admit?: Admit): Db {
-  const pool = new pg.Pool({ ...connectionOptions(url), types: parsers, max: 8, onConnect: admit })
-  // An unheard error would end the process. A query that was running fails by itself, and its caller reports it.
-  pool.on('error', (error) => log.debug({ err: error }, 'An idle database connection was lost'))
-  pool.on('connect', (client) => client.on('error', () => {}))
-  return new Kysely<Tables>({
-    dialect: new PostgresDialect({ pool }),
+  function createPool(max: number): pg.Pool {
+    const pool = new pg.Pool({ ...connectionOptions(url), types: parsers, max, onConnect: admit })
+    // An unheard error would end the process. A query that was running fails by itself, and its caller reports it.
+    pool.on('error', (error) => log.debug({ err: error }, 'An idle database connection was lost'))
+    pool.on('connect', (client) => client.on('error', () => {}))
+    return pool
+  }
+  const [pool, snapshotPool] = [createPool(8), createPool(MAX_READERS)]
+  const end = async (): Promise<void> => void (await Promise.all([pool.end(), snapshotPool.end()]))
+  const db = new Kysely<Tables>({
+    dialect: new PostgresDialect({ pool: { connect: () => pool.connect(), end } }),
     plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
   })
+  readers.set(db.getExecutor().adapter, createReaders(snapshotPool))
+  return db
+}
+
+/** The second pool of a database from `connect`, which is for snapshots. */
+export function readersOf(db: Db): Readers {
+  const found = readers.get(db.getExecutor().adapter)
+  if (!found) throw new Error('Snapshots need a database that `connect` made.')
+  return found
 }

@@ -1,18 +1,52 @@
 import { maxSeats } from '../../engine/index.js'
 
-/** How many nodes a field counts for, by `Type.field`, where no `first` tells its cost. */
-export type FieldWeights = ReadonlyMap<string, number>
+export type Args = Record<string, unknown>
+
+export type FieldWeight = {
+  /** How many items it counts as giving, where no `first` tells. */
+  items?: number
+  /** The nodes that it costs whatever is read of it. */
+  toll?(args: Args): number
+}
+
+/** By `Type.field`. */
+export type FieldWeights = ReadonlyMap<string, FieldWeight>
 
 const ENGINE_CALL = 25
-const engineFields = 'decodedConfig offering entryStake decodedState seats seatsToAct view legalMoves outcome'
+/** A lobby's log is read, and folded. */
+const TIME_TRAVEL = 2_500
+/** Many players or days are added up for each page. */
+const AGGREGATE = 10_000
+/** A list that is worked out for one account. */
+const ACCOUNT_LIST = 25
+/** Engines are asked about the waiting lobbies, and not only about those of the page. */
+const JOINABLE = 1_000 * ENGINE_CALL
+
+const isGiven = (value: unknown): boolean => value !== undefined && value !== null
+const filterToll = ({ where }: Args): number => (isGiven((where as Args | undefined)?.joinableBy) ? JOINABLE : 0)
+
+const each = (type: string, fields: string, weight: FieldWeight): [string, FieldWeight][] =>
+  fields.split(' ').map((field) => [`${type}.${field}`, weight])
 
 export function fieldWeights(engineCount: number): FieldWeights {
-  return new Map([
-    ...engineFields.split(' ').map((field) => [`Lobby.${field}`, ENGINE_CALL] as const),
-    ['Lobby.runs', maxSeats],
-    ['Run.words', ENGINE_CALL],
-    ['Query.catalogue', engineCount],
-    ['Engine.offerings', 10],
-    ['Manual.chapters', 1_000],
+  const engineCall = { items: ENGINE_CALL }
+  return new Map<string, FieldWeight>([
+    ...each('Lobby', 'decodedConfig offering entryStake decodedState seats seatsToAct view legalMoves', engineCall),
+    ['Lobby.outcome', engineCall],
+    ['Lobby.runs', { items: maxSeats }],
+    ['Lobby.viewer', { items: 1 }],
+    ['Run.words', engineCall],
+    ...each('Viewer', 'seat isTurn canJoin joinCall legalMoves', engineCall),
+    ['Viewer.collectables', { items: 10 }],
+    ['Query.catalogue', { items: engineCount }],
+    ['Engine.offerings', { items: 10 }],
+    ['Manual.chapters', { items: 1_000 }],
+    ['Query.lobby', { toll: ({ atStep, atBlock }) => (isGiven(atStep) || isGiven(atBlock) ? TIME_TRAVEL : 0) }],
+    ['Query.lobbies', { toll: filterToll }],
+    ...each('Query', 'leaderboard dailyTotals', { toll: () => AGGREGATE }),
+    ['Player.lobbies', { toll: (args) => ACCOUNT_LIST + filterToll(args) }],
+    ...each('Player', 'waitingLobbies collectables totals', { toll: () => ACCOUNT_LIST }),
+    ['Subscription.lobbies', { toll: filterToll }],
+    ['DivergencesUpdate.divergences', { items: 100 }],
   ])
 }

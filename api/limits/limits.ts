@@ -1,17 +1,31 @@
 /** What one request may ask for. docs/graphql.md promises these: raise them, but never lower them. */
 export const limits = {
   bodyBytes: 100_000,
+  /** For a body to arrive, and for an answer to lie unread. */
+  transferMs: 30_000,
   /** Names, values and punctuation. It bounds validation, which is quadratic in repeated fields. */
   tokens: 3_000,
   /** Fields and fragments, with each fragment counted wherever it is spread. */
   selections: 1_000,
+  /** Counted as selections are. */
+  aliases: 1_000,
   /** The standard introspection query goes 15 deep. */
   depth: 20,
   pageSize: 1_000,
   /** The items of every page, if all were full. */
   nodes: 500_000,
+  /** A subscription pays them again at each change. */
+  subscriptionNodes: 100_000,
   /** The keeper's record only grows, and to count it is to read it. */
   dutiesCounted: 100_000,
+
+  // What one process takes on at once.
+
+  queriesInFlight: 2_000,
+  bodiesInFlight: 2_000,
+  /** So that one client's slow bodies cannot shut out all others. */
+  bodiesInFlightPerClient: 500,
+  connectionWaitMs: 10_000,
 
   // What only the engines can tell. Passing one of these fails a field, and not the request.
 

@@ -13,7 +13,7 @@ export type Policy = {
 
 export const defaultPolicy: Policy = {
   maxRps: 1_000,
-  statementTimeoutMs: 10_000,
+  statementTimeoutMs: 15_000,
   maxSubscriptions: 10_000,
   maxSubscriptionsPerClient: 100,
   trustProxy: 0,

@@ -7,8 +7,9 @@ import {
   type OperationDefinitionNode,
 } from 'graphql'
 import { LRUCache } from 'lru-cache'
-import { checkOperation } from '../limits/checkOperation.js'
+import { type CostCheck, createCostCheck } from '../limits/createCostCheck.js'
 import type { FieldWeights } from '../limits/fieldWeights.js'
+import { httpRefusal } from '../refusal.js'
 import { type Refused, readDocument, refused } from './readDocument.js'
 
 export type Params = {
@@ -33,6 +34,8 @@ const REMEMBERED = { max: 500, maxSize: 300_000 }
 
 export function createPrepare(schema: GraphQLSchema, weights: FieldWeights): (params: Params) => Operation | Refused {
   const documents = new LRUCache<string, DocumentNode>({ ...REMEMBERED, sizeCalculation: (_, query) => query.length })
+  const costChecks = new WeakMap<OperationDefinitionNode, CostCheck>()
+
   return ({ query, operationName, variables }) => {
     let document = documents.get(query)
     if (!document) {
@@ -43,19 +46,21 @@ export function createPrepare(schema: GraphQLSchema, weights: FieldWeights): (pa
     }
     const node = getOperationAST(document, operationName)
     if (!node) {
-      return refused('OPERATION_RESOLUTION_FAILURE', [
-        new GraphQLError('Could not determine what operation to execute.'),
-      ])
+      return {
+        errors: [httpRefusal('OPERATION_RESOLUTION_FAILURE', 'Could not determine what operation to execute.', 400)],
+      }
     }
     const given = variables ?? {}
-    const { coerced, errors } = getVariableValues(schema, node.variableDefinitions ?? [], given, { maxErrors: 10 })
-    if (errors) return refused('BAD_USER_INPUT', errors)
     try {
-      checkOperation({ schema, document, operation: node, variables: coerced }, weights)
+      const { coerced, errors } = getVariableValues(schema, node.variableDefinitions ?? [], given, { maxErrors: 10 })
+      if (errors) return refused('BAD_USER_INPUT', errors)
+      const checkCost = costChecks.get(node) ?? createCostCheck(schema, weights, document, node)
+      costChecks.set(node, checkCost)
+      checkCost(coerced)
+      return { document, node, given, variables: coerced }
     } catch (error) {
       if (error instanceof GraphQLError) return refused('BAD_USER_INPUT', [error])
       throw error
     }
-    return { document, node, given, variables: coerced }
   }
 }

@@ -33,7 +33,7 @@ const knownOperationsRule: ValidationRule = (context) => ({
 })
 
 /** The parser's own `maxTokens` would call a long query a syntax error. */
-export function parseWithinLimit(query: string): DocumentNode {
+function parseWithinLimit(query: string): DocumentNode {
   const lexer = new Lexer(new Source(query))
   for (let tokens = 1; lexer.advance().kind !== TokenKind.EOF; tokens++) {
     if (tokens > limits.tokens) {

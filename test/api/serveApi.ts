@@ -23,18 +23,40 @@ let counted
 let standard
 let routes
 const interruptions = []
+const changes = []
 
-/** Holds back the result of the API's next statement until `change` is done. */
-export const afterNextStatement = (change) => interruptions.push(change)
+/** The embedded database has one session, so nothing can change while the API reads. */
+export const isEmbedded = !process.env.TEST_DATABASE_URL
 
-function createRoutes({ engines, media }) {
+/**
+ * Makes `change` just after the API's next statement, whose result is held back until it is done. On the embedded
+ * database it is only begun, as it must wait for the request.
+ */
+export function afterNextStatement(change) {
+  interruptions.push(() => {
+    const changed = change()
+    changes.push(changed)
+    return isEmbedded ? undefined : changed
+  })
+}
+
+export const changesMade = () => Promise.all(changes.splice(0))
+
+function createRoutes({ engines, media, ...options }) {
   const images = createMediaRoute(createCatalogue(engines, media).images)
-  return { graphql: createApi({ db: counted, log, engines, media, calls: ownHub.calls }), images }
+  // Compiled at once, as that is the way that could differ from the GraphQL specification's.
+  const usual = { db: counted, log, calls: ownHub.calls, compileAfter: 0, policy: { statementTimeoutMs: 120_000 } }
+  return { graphql: createApi({ ...usual, engines, media, ...options }), images }
 }
 
 /** Serves these engines, and not the built-in ones, for the rest of the test. */
 export function useEngines(engines, media = new Map()) {
   routes = createRoutes({ engines, media })
+}
+
+/** Serves an API with these options for the rest of the test. */
+export function useOptions(options) {
+  routes = createRoutes({ ...builtIn, ...options })
 }
 
 /** One database and one server for a whole test file, emptied before each test. */
@@ -77,7 +99,11 @@ export function serveApi() {
     await db.updateTable('cursors').set({ position: 0n, rewindTo: null }).execute()
   })
 
-  afterEach(() => vi.unstubAllEnvs())
+  afterEach(async () => {
+    vi.unstubAllEnvs()
+    interruptions.length = 0
+    await changesMade()
+  })
 }
 
 export function post(body: RequestInit['body'], headers = {}): Promise<Response> {
