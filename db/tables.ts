@@ -18,6 +18,7 @@ import type {
 } from '../engine/index.js'
 import type { KeeperTables } from './keeperTables.js'
 import type { NoticeTables } from './noticeTables.js'
+import type { PlayerTables } from './playerTables.js'
 import type { RunTables } from './runTables.js'
 
 // Names are camelCase here and snake_case in SQL, where migrations/ describes every column.
@@ -127,6 +128,7 @@ type WithJson<Row, Key extends keyof Row> = Omit<Row, Key> & { [K in Key]: Colum
 type RecordTables = KeeperTables & NoticeTables
 
 export type Tables = RecordTables &
+  PlayerTables &
   RunTables & {
     chain: ChainTable
     cursors: CursorRow

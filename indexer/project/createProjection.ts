@@ -5,6 +5,8 @@ import type { LogReader } from '../../db/followLog.js'
 import { lobbiesIn } from '../../db/lobbySelection.js'
 import { lobbiesBegunEarlier, readGovernanceLog } from '../../db/readLog.js'
 import { foldBatch } from './foldBatch.js'
+import { mendSums } from './mendSums.js'
+import { untallyResults } from './tallyResults.js'
 
 /** Raise it with any change to what the fold writes: each database then rebuilds its projections by itself. */
 export const PROJECTION_VERSION = '1'
@@ -38,6 +40,7 @@ export function createProjection(db: Db): LogReader {
       const kept = lobbiesIn(entries.flatMap(({ event }) => (event.name === 'LobbyOpened' ? [event.lobbyId] : [])))
       return {
         async write(tx) {
+          await untallyResults(tx, lobbies)
           await tx.deleteFrom('lobbies').where(lobbies('id')).execute()
           for (const table of tablesOfLobby) await tx.deleteFrom(table).where(lobbies('lobbyId')).execute()
           await tx
@@ -54,6 +57,9 @@ export function createProjection(db: Db): LogReader {
 
     async refoldGovernance(position) {
       const statements = foldBatch([], await readGovernanceLog(db, position))
+      const cursor = db.selectFrom('cursors').select('rewindTo').where('name', '=', 'projection')
+      // This ends a rewind or a rebuild, and only a rebuild may take the time to check all history.
+      if ((await cursor.executeTakeFirstOrThrow()).rewindTo === null) statements.push(...(await mendSums(db)))
       return {
         async write(tx) {
           await tx.deleteFrom('listings').execute()
