@@ -57,7 +57,7 @@ export const totals: PlayerList<PlayerTotal> = {
 const NEVER = sql.lit(2n ** 63n - 1n)
 
 /** A game may name any uint256 as a deadline. */
-export const waitingLobbies: PlayerList<LobbyHeader & { turnEndsAt: bigint }> = {
+export const waitingLobbies: PlayerList<LobbyHeader & { turnEndsAt?: bigint }> = {
   name: 'waitingLobbies',
   rows: sql`
     select lobby.*, turn_ends_at from (
