@@ -1,29 +1,28 @@
 import DataLoader from 'dataloader'
-import { type Expression, type RawBuilder, sql } from 'kysely'
+import { type RawBuilder, sql } from 'kysely'
 import type { Address } from 'viem'
 import type { Db } from '../../db/connect.js'
 import { type Connection, createConnection, type PageArgs } from '../paging/createConnection.js'
-import type { List, Range } from '../paging/list.js'
+import type { Found, List, Range } from '../paging/list.js'
 import { orderOf, selectRange } from '../paging/selectRange.js'
 
 /** The account whose list is being read, for the `rows` of a `PlayerList`. */
 export const player: RawBuilder<Address> = sql`player.address`
 
 /** A list of which each account has its own. */
-export type PlayerList<Row> = List<Row> & {
-  /** For `rows` that are a union: its parts, so that each is read only as far as the page goes. */
-  parts?: Expression<Row>[]
+export type PlayerList<Row> = Pick<List<Row>, 'name' | 'rows' | 'key' | 'descending'> & {
+  /** Stands in for the plain statement over `rows`, where that would read further than the page goes. */
+  select?(range: Range): RawBuilder<Row>
+  /** For a list that holds only some of its `rows`, which SQL cannot tell from the others. */
+  sift?(read: Reader<Row>): { read: Reader<Row>; count(): Promise<number> }
 }
+
+type Reader<Row> = (range: Range) => Promise<Found<Row>>
 
 export type PlayerPager<Row> = (address: Address, args: PageArgs) => Connection<Row>
 
 const players = (addresses: readonly Address[]): RawBuilder<unknown> =>
   sql`(select address::citext, place from unnest(${addresses}::text[]) with ordinality given (address, place)) player`
-
-function selectPage<Row>(list: PlayerList<Row>, range: Range): RawBuilder<Row> {
-  const pages = list.parts?.map((rows) => sql`(${selectRange({ ...list, rows }, range)})`)
-  return selectRange(pages ? { ...list, rows: sql<Row>`${sql.join(pages, sql` union all `)}` } : list, range)
-}
 
 /** For one request. All accounts that ask for the same range share a statement, as do all that ask for a count. */
 export function createPlayerPager<Row>(db: Db, list: PlayerList<Row>): PlayerPager<Row> {
@@ -35,7 +34,7 @@ export function createPlayerPager<Row>(db: Db, list: PlayerList<Row>): PlayerPag
 
   async function readRanges(addresses: readonly Address[], range: Range): Promise<Row[][]> {
     const { rows } = await sql<Row & { place: bigint }>`
-      select * from (select place, page.* from ${players(addresses)}, lateral (${selectPage(list, range)}) page) list
+      select * from (select place, page.* from ${players(addresses)}, lateral (${list.select?.(range) ?? selectRange(list, range)}) page) list
       order by place, ${orderOf(list)}`.execute(db)
     const pages = addresses.map((): Row[] => [])
     for (const row of rows) pages[Number(row.place) - 1]?.push(row)
@@ -50,14 +49,9 @@ export function createPlayerPager<Row>(db: Db, list: PlayerList<Row>): PlayerPag
     return loader
   }
 
-  return (address, args) =>
-    createConnection(
-      {
-        scope: `player(${address}).${list.name}`,
-        key: list.key,
-        read: (range) => loaderFor(range).load(address),
-        count: () => counts.load(address),
-      },
-      args,
-    )
+  return (address, args) => {
+    const read: Reader<Row> = (range) => loaderFor(range).load(address)
+    const source = list.sift?.(read) ?? { read, count: () => counts.load(address) }
+    return createConnection({ scope: `player(${address}).${list.name}`, key: list.key, ...source }, args)
+  }
 }

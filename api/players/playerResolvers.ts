@@ -4,6 +4,7 @@ import type { Resolvers } from '../generated/resolvers.js'
 import type { HubCalls } from '../hubCalls.js'
 import { rootConnection } from '../paging/rootConnection.js'
 import { perRequest } from '../perRequest.js'
+import { isFinalBlock } from '../viewer/finality.js'
 import { createPlayerPager, type PlayerPager } from './createPlayerPager.js'
 import { listDailyTotals } from './listDailyTotals.js'
 import { pageLeaderboard } from './pageLeaderboard.js'
@@ -34,7 +35,7 @@ export const playerResolvers: Resolvers = {
     async leaderboard(_root, args, { db, syncStatus }) {
       const period = args.period ?? 'ALL_TIME'
       const given = typeof args.at === 'bigint' ? checkTime('at', args.at) : undefined
-      const at = period === 'ALL_TIME' ? 0n : (given ?? (await syncStatus())?.headTimestamp ?? 0n)
+      const at = period === 'ALL_TIME' ? 0n : (given ?? (await syncStatus())?.chainTime ?? 0n)
       const board = { token: args.token, game: args.game ?? undefined, period, at, order: args.orderBy ?? 'NET' }
       return pageLeaderboard(db, board, args)
     },
@@ -50,7 +51,7 @@ export const playerResolvers: Resolvers = {
       const [filter, order] = [args.where ?? {}, args.orderBy ?? 'ID_DESC']
       const key = JSON.stringify([filter, order], (_key, value) => (typeof value === 'bigint' ? String(value) : value))
       const { lobbies } = pagers(context)
-      const pager = lobbies.get(key) ?? createPlayerPager(context.db, lists.enteredLobbies(filter, order))
+      const pager = lobbies.get(key) ?? createPlayerPager(context.db, lists.enteredLobbies(filter, order, context))
       lobbies.set(key, pager)
       return pager(address, args)
     },
@@ -65,7 +66,7 @@ export const playerResolvers: Resolvers = {
       const [data, status] = [callData(calls, collectable), await syncStatus()]
       return data && status ? { to: status.hub, data } : null
     },
-    final: async ({ endBlock }, _args, { syncStatus }) => endBlock <= ((await syncStatus())?.finalizedBlock ?? -1n),
+    final: ({ endBlock }, _args, context) => isFinalBlock(endBlock, context),
   },
 
   Viewer: { collectables: (viewer, _args, context) => viewerCollectables(viewer, context) },

@@ -1,66 +1,68 @@
 import DataLoader from 'dataloader'
 import { sql } from 'kysely'
 import type { Db } from '../../db/connect.js'
+import { isLive } from '../../engine/index.js'
 import type { Context } from '../createContext.js'
 import { perRequest } from '../perRequest.js'
+import { accountOf } from '../viewer/loadAccounts.js'
+import { isUsable, observationOf, settlementOf } from '../viewer/lobbyState.js'
+import { pastQuotes } from '../viewer/pastAnswers.js'
 import type { Viewer } from '../viewer/sources.js'
-import { unpaidClaims } from './playerLists.js'
+import { owedTo } from './playerLists.js'
 import type { Collectable } from './sources.js'
 
-/** Refunds and payouts go by the viewer's lobby and not by its row of today, so they are right for one of the past. */
-async function loadCollectables(db: Db, viewers: readonly Viewer[]): Promise<Collectable[][]> {
-  const lobbies = viewers.map(({ lobby }) => lobby)
-  const { rows } = await sql<Collectable & { place: bigint }>`
-    select place, owed.* from unnest(
-      ${viewers.map(({ address }) => address)}::text[], ${lobbies.map(({ id }) => id)}::int8[],
-      ${lobbies.map(({ position }) => position)}::int8[], ${lobbies.map(({ mode }) => mode)}::text[]
-    ) with ordinality viewer (address, id, position, mode, place), lateral (
-      select 'REFUND' as kind, total_stake as amount, '0x' as claim_id, (
-        select max(block_number) from events where lobby_id = viewer.id and name = 'LobbyCancelled'
-      ) as end_block
-      from participants
-      where viewer.mode = 'NONE' and lobby_id = viewer.id and address = viewer.address::citext and total_stake > 0
-        and not (refunded and position <= viewer.position)
-      union all
-      select 'PAYOUT', null, '0x', block_number
-      from settlements where lobby_id = viewer.id and winner = viewer.address::citext
-      union all
-      select kind, amount, claim_id, end_block
-      from (${unpaidClaims(sql`viewer.address::citext`)}) as claim where lobby_id = viewer.id
-      offset 0
+type Owed = Pick<Collectable, 'kind' | 'amount' | 'claimId' | 'endBlock'>
+
+/** One account's part of one lobby's `collectables`. */
+async function loadOwed(db: Db, viewers: readonly Viewer[]): Promise<Owed[][]> {
+  const [addresses, ids] = [viewers.map(({ address }) => address), viewers.map(({ lobby }) => lobby.id)]
+  const { rows } = await sql<Owed & { place: bigint }>`
+    select place, kind, amount, claim_id, end_block
+    from unnest(${addresses}::citext[], ${ids}::int8[]) with ordinality viewer (address, id, place), lateral (
+      select * from (${owedTo(sql`viewer.address`)}) as owed where lobby_id = viewer.id offset 0
     ) as owed
     order by place, claim_id desc`.execute(db)
-
-  const lists = viewers.map((): Collectable[] => [])
-  for (const { place, kind, amount, claimId, endBlock } of rows) {
-    const { lobby, address } = viewers[Number(place) - 1] as Viewer
-    lists[Number(place) - 1]?.push({
-      kind,
-      lobbyId: lobby.id,
-      lobby,
-      recipient: address,
-      token: lobby.token,
-      amount: kind === 'PAYOUT' ? lobby.held : amount,
-      claimId,
-      // A reorg may have cut the cancel from the log, and not yet from the lobby.
-      endBlock: endBlock ?? lobby.blockNumber,
-    })
-  }
+  const lists = viewers.map((): Owed[] => [])
+  for (const row of rows) lists[Number(row.place) - 1]?.push(row)
   return lists
 }
 
 const loader = perRequest(
-  ({ db }) => new DataLoader((viewers: readonly Viewer[]) => loadCollectables(db, viewers), { cache: false }),
+  ({ db }) =>
+    new DataLoader((viewers: readonly Viewer[]) => loadOwed(db, viewers), {
+      cacheKeyFn: ({ lobby, address }) => `${lobby.id}:${address}`,
+    }),
 )
 
-/** What an account can collect from one lobby. `null` if only the game could tell, and it has not. */
-export async function viewerCollectables(viewer: Viewer, context: Context): Promise<Collectable[] | null> {
+async function owedNow(viewer: Viewer, context: Context): Promise<Owed[] | undefined> {
   const { lobby } = viewer
-  if (lobby.held === 0n || (lobby.phase !== 'CANCELLED' && lobby.mode === 'NONE')) return []
-  if (lobby.mode === 'CLAIMABLE') {
-    if ('historical' in lobby && lobby.historical) return null
-    const observation = await context.loaders.observation.load(lobby.id)
-    if (!observation || observation.pending || observation.problem !== null) return null
-  }
+  if (lobby.mode === 'CLAIMABLE' && !isUsable(await observationOf(lobby, context))) return undefined
   return loader(context).load(viewer)
+}
+
+async function owedThen(viewer: Viewer, context: Context): Promise<Owed[] | undefined> {
+  const { lobby, address } = viewer
+  const settlement = await settlementOf(lobby, context)
+  if (!settlement) {
+    const { stake, refunded } = await accountOf(viewer, context)
+    const cancel = lobby.past?.entries.find(({ event }) => event.name === 'LobbyCancelled')
+    if (!cancel || refunded || stake === 0n) return []
+    return [{ kind: 'REFUND', amount: stake, claimId: '0x', endBlock: cancel.blockNumber }]
+  }
+  const endBlock = settlement.blockNumber
+  if (settlement.mode === 'IMMEDIATE') {
+    return settlement.winner === address ? [{ kind: 'PAYOUT', amount: lobby.held, claimId: '0x', endBlock }] : []
+  }
+  return (await pastQuotes(lobby, context))
+    ?.filter(({ recipient, amount }) => recipient === address && amount <= lobby.held)
+    .map(({ amount, claimId }): Owed => ({ kind: 'CLAIM', amount, claimId, endBlock }))
+    .reverse()
+}
+
+/** What an account can collect from one lobby. `null` if only the game or its engine could tell, and it has not. */
+export async function viewerCollectables(viewer: Viewer, context: Context): Promise<Collectable[] | null> {
+  const { lobby, address } = viewer
+  if (lobby.held === 0n || isLive(lobby.phase)) return []
+  const owed = await (lobby.past ? owedThen : owedNow)(viewer, context)
+  return owed?.map((one) => ({ ...one, lobbyId: lobby.id, lobby, token: lobby.token, recipient: address })) ?? null
 }

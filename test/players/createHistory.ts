@@ -86,7 +86,9 @@ export function createHistory({ pick, chance, below, word }, { players = 5, paus
     if (phase === 'CANCELLED') {
       const participant = entrants.find((entrant) => !paid.includes(entrant))
       // An adapted hub may say that one refund was the last.
-      return participant && held > 0n ? log('RefundClaimed', id, { participant, ...(chance(0.1) && { remaining: 0n }) }) : open()
+      return participant && held > 0n
+        ? log('RefundClaimed', id, { participant, ...(chance(0.1) && { remaining: 0n }) })
+        : open()
     }
     if (mode === 'NONE') {
       return log('LobbyResolved', id, { feeParties: Array(4).fill(zeroAddress), feeShares: [0n, 0n, 0n, 0n] })

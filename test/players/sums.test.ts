@@ -70,7 +70,9 @@ async function expectRecount() {
 
   const lists = ['totals', 'collectables', 'lobbies']
   const fields = lists.map((list) => `${list}(first: 300) { nodes { ${FIELDS[list]} } }`)
-  const players = await api.read(`{ ${history.accounts.map((at, i) => `p${i}: player(address: "${at}") { ${fields} }`)} }`)
+  const players = await api.read(
+    `{ ${history.accounts.map((at, i) => `p${i}: player(address: "${at}") { ${fields} }`)} }`,
+  )
   expect(Object.values(players).map((one) => Object.fromEntries(lists.map((list) => [list, one[list].nodes])))).toEqual(
     history.accounts.map(expected.player),
   )
@@ -115,6 +117,8 @@ describe('totals, leaderboards and daily totals', () => {
 
     await migrate(db)
     await expectRecount()
+    // Ingest would have made it.
+    await sql`create schema squid_processor create table status (height int, hash text, nonce int)`.execute(db)
     lease = await tryLease({ db, role: 'indexer', seconds: 3600, log })
   })
 
@@ -168,7 +172,8 @@ describe('totals, leaderboards and daily totals', () => {
   it("take the period from the chain's time", async () => {
     const { timestamp: at } = history.entries().findLast(({ event }) => event.name === 'LobbyResolved').event
     await sql`update chain set head_timestamp = ${at - (at % 86_400n)}, head_seen_at = now()`.execute(db)
-    const boards = (more) => Promise.all(tokens.map((token) => readAll('leaderboard', { token, period: 'DAY', ...more })))
+    const boards = (more) =>
+      Promise.all(tokens.map((token) => readAll('leaderboard', { token, period: 'DAY', ...more })))
     expect((await boards()).flat()).not.toEqual([])
     expect(await boards()).toEqual(await boards({ at }))
   })
