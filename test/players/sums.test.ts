@@ -73,9 +73,9 @@ async function expectRecount() {
   const players = await api.read(
     `{ ${history.accounts.map((at, i) => `p${i}: player(address: "${at}") { ${fields} }`)} }`,
   )
-  expect(Object.values(players).map((one) => Object.fromEntries(lists.map((list) => [list, one[list].nodes])))).toEqual(
-    history.accounts.map(expected.player),
-  )
+  for (const [i, address] of history.accounts.entries()) {
+    for (const list of lists) expect(players[`p${i}`][list].nodes).toEqual(expected.player(address)[list])
+  }
   for (const period of ['DAY', 'WEEK', 'MONTH', 'ALL_TIME']) {
     const orderBy = random.pick(['NET', 'WINS', 'STAKED'])
     const board = { token: someToken(), game: someGame(), period, at: someTime(), orderBy }
