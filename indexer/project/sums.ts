@@ -59,6 +59,8 @@ export function addTo(sum: Sum, changes: string): string {
   return `insert into ${sum.table} as kept (${columnsOf(sum)}) ${changes} on conflict (${sum.key}) do update set ${added}`
 }
 
-export const dropEmpty = `
-  with totals as (delete from player_totals where lobby_count = 0), days as (delete from daily_totals where lobby_count = 0)
-  delete from standings where lobby_count = 0`
+// A damaged row can count nothing and still hold amounts. It stays, as `mendSums` reckons with them.
+const drop = ({ table, columns }: Sum): string =>
+  `delete from ${table} where ${['lobby_count', ...columns].map((column) => `${column} = 0`).join(' and ')}`
+
+export const dropEmpty = `with totals as (${drop(playerTotals)}), days as (${drop(dailyTotals)}) ${drop(standings)}`

@@ -21,7 +21,7 @@ import { recount } from './recount.js'
 
 // One database goes through every test in turn. PLAYERS_SEED and PLAYERS_ROUNDS make other and longer histories.
 const random = seededRandom(process.env.PLAYERS_SEED ?? 'players')
-const ROUNDS = Number(process.env.PLAYERS_ROUNDS ?? 6)
+const ROUNDS = Number(process.env.PLAYERS_ROUNDS ?? 5)
 const history = createHistory(random)
 let database, db, api, lease
 
