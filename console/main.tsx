@@ -1,5 +1,8 @@
 import './styles/base.css'
 import './styles/parts.css'
+import './styles/shell.css'
+import './styles/tables.css'
+import './styles/match.css'
 import { render } from 'preact'
 import { App } from './shell/App.js'
 

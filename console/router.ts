@@ -37,7 +37,10 @@ export function setParams(changes: Params): void {
   }
 }
 
-/** The choice that a parameter names, in any letter case. */
-export function choiceOf<Choice extends string>(text: string | null, choices: readonly Choice[]): Choice | undefined {
-  return choices.find((choice) => choice.toLowerCase() === text?.trim().toLowerCase())
+/** The key of `choices` that a parameter names, in any letter case. */
+export function choiceOf<Choice extends string>(
+  text: string | null,
+  choices: Record<Choice, unknown>,
+): Choice | undefined {
+  return (Object.keys(choices) as Choice[]).find((choice) => choice.toLowerCase() === text?.trim().toLowerCase())
 }

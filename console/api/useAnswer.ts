@@ -26,13 +26,17 @@ function useSource<Data>(key: string | null, source: Source<Data>): Loading<Data
   return { data: state.data, error: isLoading ? undefined : state.error, isLoading, retry }
 }
 
-/** A query's answer, asked for again `everyMs` after each while the page is in view. Null variables ask nothing. */
+/**
+ * A query's answer. It is asked for again `everyMs` after each while the page is in view, and whenever `version`
+ * changes. Null variables ask nothing.
+ */
 export function useQuery<Data, Variables>(
   query: Operation<Data, Variables>,
   variables: NoInfer<Variables> | null,
   everyMs?: number,
+  version?: unknown,
 ): Loading<Data> {
-  return useSource(variables && query + JSON.stringify(variables), (onAnswer) => {
+  return useSource(variables && query + JSON.stringify([variables, version]), (onAnswer) => {
     let timer: number | undefined
     let asked = 0
     let hasFailed = false
@@ -60,10 +64,11 @@ export function useQuery<Data, Variables>(
   })
 }
 
-/** A subscription's latest answer. Null variables follow nothing. */
+/** A subscription's latest answer or, with `merge`, what its answers add up to. Null variables follow nothing. */
 export function useLive<Data, Variables>(
   query: Operation<Data, Variables>,
   variables: NoInfer<Variables> | null,
+  merge?: (last: Data, next: Data) => Data,
 ): Loading<Data> {
   return useSource(variables && query + JSON.stringify(variables), (onAnswer) => {
     const sayIfDown = (): void => {
@@ -71,10 +76,12 @@ export function useLive<Data, Variables>(
     }
     const unwatch = connection.watch(sayIfDown)
     sayIfDown()
-    const stop = subscribe(query, variables as Variables, (answer) => {
+    let last: Data | undefined
+    const stop = subscribe(query, variables as Variables, ({ data, error }) => {
       // From here on there is something to show, and the page's banner speaks for the socket.
       unwatch()
-      onAnswer(answer)
+      if (data) last = last && merge ? merge(last, data) : data
+      onAnswer({ data: last, error })
     })
     return () => {
       unwatch()

@@ -23,7 +23,9 @@ export function Card({ title, aside, children }: Props): JSX.Element {
   return (
     <section class="card" aria-label={title}>
       <header>
-        <h2>{title}</h2>
+        <h2>
+          <bdi>{title}</bdi>
+        </h2>
         {aside && <div class="aside">{aside}</div>}
       </header>
       {children}

@@ -25,3 +25,5 @@ export function Select({ label, value, options, onChange }: Props): JSX.Element 
     </div>
   )
 }
+
+export const optionsOf = (names: Record<string, string>): Props['options'] => Object.entries(names)

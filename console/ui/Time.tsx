@@ -21,6 +21,12 @@ export function Countdown({ to }: { to: string }): JSX.Element {
   )
 }
 
+/** When something becomes allowed. Unlike a deadline, it is never overdue. */
+export function From({ at }: { at: string }): JSX.Element {
+  const now = useChainTime()
+  return now !== null && now >= Number(at) ? <span>Now</span> : <Countdown to={at} />
+}
+
 /** How long ago something happened on chain. The keeper's times are by another clock, so they take `Time`. */
 export function Ago({ at }: { at: string }): JSX.Element {
   const now = useChainTime()
