@@ -12,5 +12,8 @@ import '../test/api/runs.js'
 import '../test/api/paging.js'
 import '../test/api/limits.js'
 import '../test/api/http.js'
+import '../test/api/guard.js'
+import '../test/api/snapshots.js'
+import '../test/api/compiled.js'
 
 serveApi()

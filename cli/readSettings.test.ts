@@ -34,6 +34,15 @@ describe('readSettings', () => {
     ['START_BLOCK', '12,345,678', 12_345_678n],
     ['FINALITY_BLOCKS', '0', 0n],
     ['LOG_LEVEL', 'DEBUG', 'debug'],
+    ['API_MAX_RPS', '0', 0],
+    ['TRUST_PROXY', '2', 2],
+    ['TRUST_PROXY', 'Loopback, 10.0.0.0/8', ['loopback', '10.0.0.0/8']],
+    ['CORS_ORIGINS', '"*"', ['*']],
+    [
+      'CORS_ORIGINS',
+      '"HTTPS://Game.test:443/", "http://localhost:5173"',
+      ['https://game.test', 'http://localhost:5173'],
+    ],
   ])('reads %s=%j', (name, text, value) => {
     expect(readSettings({ [name]: text })[name]).toEqual(value)
   })
@@ -44,6 +53,11 @@ describe('readSettings', () => {
     ['KEEPER_PRIVATE_KEY', `${key},0x12`, 'KEEPER_PRIVATE_KEY, entry 2, must be a key'],
     ['RPC_URL', 'localhost:8545', 'RPC_URL must be a URL that starts with http://'],
     ['PORT', '65536', 'PORT must be a whole number from 0 to 65535'],
+    ['TRUST_PROXY', 'true', 'TRUST_PROXY must be the number of proxies'],
+    ['TRUST_PROXY', '1,2', 'TRUST_PROXY must be the number of proxies'],
+    ['CORS_ORIGINS', 'game.test', 'CORS_ORIGINS must be * or an origin'],
+    ['CORS_ORIGINS', 'https://*.game.test', 'CORS_ORIGINS must be * or an origin'],
+    ['CORS_ORIGINS', 'https://game.test/play', 'CORS_ORIGINS must be * or an origin'],
     ['START_BLOCK', '1.234', 'START_BLOCK must be a whole number'],
     ['START_BLOCK', '-1', 'START_BLOCK must be a whole number'],
   ])('refuses %s=%s, and does not repeat the value', (name, text, message) => {

@@ -14,7 +14,7 @@ export type FieldWeights = ReadonlyMap<string, FieldWeight>
 
 const ENGINE_CALL = 25
 /** A lobby's log is read, and folded. */
-const TIME_TRAVEL = 2_500
+const TIME_TRAVEL = 5_000
 /** Many players or days are added up for each page. */
 const AGGREGATE = 10_000
 /** A list that is worked out for one account. */

@@ -8,6 +8,7 @@ import {
   type GraphQLSchema,
   Kind,
   type OperationDefinitionNode,
+  type SourceLocation,
   visit,
 } from 'graphql'
 import type { CompiledQuery } from 'graphql-jit'
@@ -41,10 +42,26 @@ function isPlain(document: DocumentNode): boolean {
   return isPlain
 }
 
-/** graphql-jit gives no cause for a fault that it finds itself, which would pass for an error meant for the client. */
-function withCause({ message, path, locations, originalError }: GraphQLError): GraphQLError {
-  const error = new GraphQLError(message, { path, originalError: originalError ?? new Error(message) })
-  return Object.assign(error, { locations })
+function offsetOf({ loc }: DocumentNode, { line, column }: SourceLocation): number {
+  let token = loc?.startToken ?? null
+  while (token && (token.line !== line || token.column !== column)) token = token.next
+  return token?.start ?? 0
+}
+
+/**
+ * graphql-jit's errors have no source, so that copies lose their locations. Those that it finds itself have no cause
+ * either, and would pass for errors that are meant for the client.
+ */
+function asInterpreted(
+  document: DocumentNode,
+  { message, path, locations, originalError }: GraphQLError,
+): GraphQLError {
+  return new GraphQLError(message, {
+    path,
+    source: document.loc?.source,
+    positions: locations?.map((location) => offsetOf(document, location)),
+    originalError: originalError ?? new Error(message),
+  })
 }
 
 /** Interprets a query its first `compileAfter` times, and then compiles it, which costs about as much as those did. */
@@ -82,6 +99,6 @@ export function createRun({ interpreted, buildCompiled }: Schemas, compileAfter:
       return execute({ schema: interpreted, document, operationName, variableValues: given, contextValue, rootValue })
     }
     const result = await query(rootValue, contextValue, given)
-    return result.errors ? { ...result, errors: result.errors.map(withCause) } : result
+    return result.errors ? { ...result, errors: result.errors.map((error) => asInterpreted(document, error)) } : result
   }
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { request } from 'node:http'
 import { sql } from 'kysely'
-import { describe, expect, it, vi } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { addLobbies } from './rows.js'
 import { ask, db, post, read, seen, server, url } from './serveApi.js'
 
@@ -22,6 +22,43 @@ describe('HTTP', () => {
     })
     expect(JSON.stringify(result)).not.toContain('relation')
     expect(seen.logged).toMatchObject([{ err: { message: 'relation "waits" does not exist' } }])
+  })
+
+  it('reads a body that starts with a byte order mark', async () => {
+    expect(await (await post('\uFEFF{"query": "{ __typename }"}')).json()).toEqual({ data: { __typename: 'Query' } })
+  })
+
+  it('answers a plain JSON POST just as Yoga answers any other', async () => {
+    await addLobbies({})
+    const bodies = [
+      { query: 'query a($id: BigInt!) { lobby(id: $id) { id } }', variables: { id: 1 }, operationName: 'a' },
+      { query: '{ __typename }', variables: null, operationName: null, extensions: { é: 1 } },
+      { query: '{ __typename }', operationName: 'other' },
+      { query: '{ __typename }', variables: [] },
+      { query: '{ __typename }', stray: 1 },
+      { query: '{ é' },
+      { query: '{ nothing }' },
+      { query: '{ lobbies(first: 1001) { totalCount } }' },
+      { query: '{ lobbies(after: "é") { totalCount } }' },
+      { query: '{ lobby(id: 1) { waits { kind } } }' },
+    ]
+    const accepts = ['*/*', 'application/json', 'application/graphql-response+json, application/json;q=0.9', 'text/csv']
+    async function exchange(body, accept, type) {
+      const response = await post(JSON.stringify(body), {
+        accept,
+        'content-type': type,
+        origin: 'https://game.example',
+      })
+      const { date: _date, ...headers } = Object.fromEntries(response.headers)
+      return { status: response.status, headers, text: await response.text() }
+    }
+    await sql`alter table waits rename to moved`.execute(db)
+    onTestFinished(() => sql`alter table moved rename to waits`.execute(db))
+    for (const [body, accept] of bodies.flatMap((body) => accepts.map((accept) => [body, accept]))) {
+      // Only Yoga knows this older name for JSON.
+      const yogas = await exchange(body, accept, 'application/graphql+json')
+      expect(await exchange(body, accept, 'application/json')).toEqual(yogas)
+    }
   })
 
   it('logs nothing when a client hangs up in the middle of its body', async () => {

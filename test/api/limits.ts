@@ -10,6 +10,11 @@ describe('limits', () => {
   const manual = 'media { manual { chapters { title } } }'
   const contracts = (fields) => `contracts(first: 500) { nodes { ${fields} } }`
 
+  const aliased = (count, field) => range(count).map((i) => `a${i}: ${field}`)
+  const account = `"0x${'a1'.repeat(20)}"`
+  const viewers = (count) => aliased(count, `viewer(address: ${account}) { canJoin isTurn }`)
+  const standings = (fields) => `leaderboard(token: ${account}, first: 1000) { nodes { player { ${fields} } } }`
+
   it.each([
     ['too large a page', 'BAD_PAGE_SIZE', '{ lobbies(first: 1001) { totalCount } }'],
     ['a negative page', 'BAD_PAGE_SIZE', '{ lobby(id: 1) { steps(first: -1) { totalCount } } }'],
@@ -26,6 +31,29 @@ describe('limits', () => {
       'engines of contracts of engines',
       'TOO_MANY_NODES',
       `{ catalogue { ${contracts(`engine { ${contracts('address')} }`)} } }`,
+    ],
+    ['too many viewers', 'TOO_MANY_NODES', `{ lobbies(first: 1000) { nodes { ${viewers(10)} } } }`],
+    [
+      'too much time travel',
+      'TOO_MANY_NODES',
+      `query ($n: Int) { ${aliased(101, 'lobby(id: 1, atStep: $n) { id }')} }`,
+    ],
+    ['too many leaderboards', 'TOO_MANY_NODES', `{ ${aliased(51, `leaderboard(token: ${account}) { totalCount }`)} }`],
+    ['too many lobbies of players', 'TOO_MANY_NODES', `{ ${standings('lobbies(first: 500) { nodes { id } }')} }`],
+    [
+      'what each player can join',
+      'TOO_MANY_NODES',
+      `{ ${standings(`lobbies(where: { joinableBy: ${account} }) { totalCount }`)} }`,
+    ],
+    [
+      'too costly a subscription',
+      'TOO_MANY_NODES',
+      'subscription { lobbies(first: 1000) { lobbies { nodes { steps { nodes { step } } } } } }',
+    ],
+    [
+      'too many aliases',
+      'TOO_MANY_ALIASES',
+      `{ a: status { ...f } b: status { ...f } } fragment f on Status { ${aliased(500, 'hub')} }`,
     ],
     ['too many tokens', 'QUERY_TOO_LARGE', `{ ${'__typename '.repeat(3000)} }`],
     [
@@ -56,6 +84,13 @@ describe('limits', () => {
       lobbies: { nodes: [] },
     })
     expect(buildClientSchema(await read(getIntrospectionQuery())).getType('Lobby')).toBeDefined()
+  })
+
+  it('allow as many aliases as a query has room for, and as many lobbies of today', async () => {
+    expect(Object.keys(await read(`{ ${aliased(999, '__typename')} }`))).toHaveLength(999)
+    expect(
+      Object.keys(await read(`query ($n: Int) { ${aliased(101, 'lobby(id: 1, atStep: $n) { id }')} }`)),
+    ).toHaveLength(101)
   })
 
   it('allow every field of an engine for a full page of lobbies', async () => {

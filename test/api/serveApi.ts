@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { sql } from 'kysely'
 import { pino } from 'pino'
-import { afterAll, afterEach, beforeAll, beforeEach, expect, vi } from 'vitest'
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, vi } from 'vitest'
 import { createApi } from '../../api/createApi.js'
 import { createCatalogue } from '../../api/createCatalogue.js'
 import { createMediaRoute } from '../../api/media/createMediaRoute.js'
@@ -41,6 +41,15 @@ export function afterNextStatement(change) {
 }
 
 export const changesMade = () => Promise.all(changes.splice(0))
+
+/** Keeps every reader of `steps` waiting, and on the embedded database every reader, until it is called off. */
+export async function lockSteps() {
+  const tx = await db.startTransaction().execute()
+  await sql`lock table steps`.execute(tx)
+  const unlock = async () => void (tx.isRolledBack || (await tx.rollback().execute()))
+  onTestFinished(unlock)
+  return unlock
+}
 
 function createRoutes({ engines, media, ...options }) {
   const images = createMediaRoute(createCatalogue(engines, media).images)
