@@ -145,8 +145,8 @@ create function results_of(wanted bigint) returns setof results language sql sta
       union all
       select winner::citext, null, 0, false, true, 0, null, true where winner is not null
       union all
-      select unnest(recipients)::citext, null, 0, false, true, 0, null, false
-      from steps where lobby_id = lobby.id and step = lobby.step and settlement.mode = 'CLAIMABLE'
+      select named::citext, null, 0, false, true, 0, null, false
+      from steps, unnest(recipients) as named where lobby_id = lobby.id and step = lobby.step and settlement.mode = 'CLAIMABLE'
     ) as fact (account, entry_position, stake, refunded, is_recipient, claimed, paid_block, has_result)
     group by account having bool_or(has_result)
   ) as facts

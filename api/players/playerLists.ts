@@ -19,7 +19,7 @@ const unpaidClaims = (recipient: RawBuilder<unknown>): RawBuilder<Collectable> =
     from lobbies lobby
       join settlements settlement on settlement.lobby_id = lobby.id
       join observations observation on observation.lobby_id = lobby.id
-    where lobby.id = quote.lobby_id and not pending and quote.amount <= held
+    where lobby.id = quote.lobby_id and not pending and problem is null and quote.amount <= held
       and not exists (select from claims where lobby_id = quote.lobby_id and claim_id = quote.claim_id)
     offset 0
   ) as lobby

@@ -9,7 +9,7 @@ let lists: string[][] | undefined
  * make an account with a given one: where it matters who is paid, show the address too.
  *
  * @example
- * nicknameOf('0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266') // 'NICK'
+ * nicknameOf('0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266') // 'Mellow Tern'
  */
 export function nicknameOf(address: Address): string {
   const digits = /^0x([0-9a-f]{40})$/i.exec(String(address).trim())?.[1]

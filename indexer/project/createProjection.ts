@@ -6,9 +6,9 @@ import { lobbiesIn } from '../../db/lobbySelection.js'
 import { lobbiesBegunEarlier, readGovernanceLog } from '../../db/readLog.js'
 import { foldBatch } from './foldBatch.js'
 import { mendSums } from './mendSums.js'
-import { untallyResults } from './tallyResults.js'
+import { retallyResults, tallyResults } from './tallyResults.js'
 
-/** Raise it with any change to what the fold writes: each database then rebuilds its projections by itself. */
+/** Raise it with any change to what the fold writes that no migration fills in: each database then rebuilds by itself. */
 export const PROJECTION_VERSION = '1'
 
 const tablesOfLobby = [
@@ -32,27 +32,26 @@ export function createProjection(db: Db): LogReader {
       const ids = lobbiesBegunEarlier(entries)
       const lobbies = db.selectFrom('lobbies').selectAll().where(lobbiesIn(ids)('id'))
       const statements = foldBatch(ids.length > 0 ? await lobbies.execute() : [], entries)
+      statements.push(...tallyResults(entries))
       return { write: (tx) => runStatements(tx, statements) }
     },
 
     async refold(lobbies, entries) {
       const statements = foldBatch([], entries)
       const kept = lobbiesIn(entries.flatMap(({ event }) => (event.name === 'LobbyOpened' ? [event.lobbyId] : [])))
-      return {
-        async write(tx) {
-          await untallyResults(tx, lobbies)
-          await tx.deleteFrom('lobbies').where(lobbies('id')).execute()
-          for (const table of tablesOfLobby) await tx.deleteFrom(table).where(lobbies('lobbyId')).execute()
-          await tx
-            .deleteFrom('observations')
-            .where(lobbies('lobbyId'))
-            .where(({ not }) => not(kept('lobbyId')))
-            .execute()
-          await runStatements(tx, statements)
-          // A lobby that a reorg took away has no statement, and may have duties.
-          await tx.updateTable('agenda').set(asChanged).where(lobbies('lobbyId')).execute()
-        },
+      async function replaceRows(tx: Db): Promise<void> {
+        await tx.deleteFrom('lobbies').where(lobbies('id')).execute()
+        for (const table of tablesOfLobby) await tx.deleteFrom(table).where(lobbies('lobbyId')).execute()
+        await tx
+          .deleteFrom('observations')
+          .where(lobbies('lobbyId'))
+          .where(({ not }) => not(kept('lobbyId')))
+          .execute()
+        await runStatements(tx, statements)
+        // A lobby that a reorg took away has no statement, and may have duties.
+        await tx.updateTable('agenda').set(asChanged).where(lobbies('lobbyId')).execute()
       }
+      return { write: (tx) => retallyResults(tx, lobbies, () => replaceRows(tx)) }
     },
 
     async refoldGovernance(position) {

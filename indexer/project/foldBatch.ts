@@ -14,7 +14,6 @@ import {
   type Refund,
 } from '../../engine/index.js'
 import * as inserts from './inserts.js'
-import { tallyResults } from './tallyResults.js'
 
 type Rows = LobbyRows & GovernanceRows
 
@@ -63,7 +62,7 @@ function dropObservations(headers: readonly LobbyHeader[]): Statement | undefine
 }
 
 /**
- * Folds events into the statements that store their rows: at most four, however many events there are.
+ * Folds events into the statements that store their rows: at most two, however many events there are.
  *
  * @param known The header of each lobby that the entries touch and do not open.
  */
@@ -103,6 +102,5 @@ export function foldBatch(known: readonly LobbyHeader[], entries: readonly LogEn
   return [
     written,
     together([markRefunded(refunds), putOnAgenda(column(unfinished, 'id')), markChanged(column(finished, 'id'))]),
-    ...tallyResults(entries),
   ]
 }

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import type { Address } from 'viem'
 import { binaryArray } from '../../db/binaryArray.js'
-import type { Statement } from '../../db/bulkInsert.js'
+import { runStatements, type Statement } from '../../db/bulkInsert.js'
 import type { Db } from '../../db/connect.js'
 import type { LobbySelection } from '../../db/lobbySelection.js'
 import { isLobbyEntry, type LobbyEvent, type LogEntry } from '../../engine/index.js'
@@ -36,22 +36,30 @@ const touched = (rowsOfLobby: string): string => `
 
 const add = (sum: Sum, source: string): string => addTo(sum, changesOf(sum, source))
 
-const replaced = ['block_number', 'resolved_at', 'played', 'wins', 'staked', 'won', 'at_stake', 'owed']
+const SETTLED = 'select game, token, pot, fee, resolved_at from settlements join lobbies on id = lobby_id'
 
-const TALLY = `
-  with fresh as (${touched('results_of(touched.id) where true')}),
-  stale as (${touched('results where lobby_id = touched.id')}),
+const replaced = ['block_number', 'resolved_at', 'played', 'wins', 'token', 'game', 'staked', 'won', 'at_stake', 'owed']
+const replacedOf = (table: string): string => `(${replaced.map((column) => `${table}.${column}`)})`
+
+/** Ends a statement that has the results as they are (`stale`) and must be (`fresh`), and the newly `resolved` lobbies. */
+const STORE = `
   changes as (select 1 as sign, * from fresh union all select -1, * from stale),
-  resolved as (
-    select lobby.* from unnest($4::int8[]) as resolved (lobby), lateral (
-      select game, token, pot, fee, resolved_at from settlements join lobbies on id = lobby_id where id = lobby offset 0
-    ) as lobby
-  ),
   totals as (${add(playerTotals, 'changes')}),
   boards as (${add(standings, 'changes')}),
   days as (${add(dailyTotals, signed(1, 'resolved'))})
   insert into results select * from fresh
-  on conflict (lobby_id, address) do update set ${replaced.map((column) => `${column} = excluded.${column}`)}`
+  on conflict (lobby_id, address) do update set (${replaced}) = ${replacedOf('excluded')}
+  where ${replacedOf('results')} is distinct from ${replacedOf('excluded')}`
+
+const TALLY = `
+  with fresh as (${touched('results_of(touched.id) where true')}),
+  stale as (${touched('results where lobby_id = touched.id')}),
+  resolved as (
+    select lobby.* from unnest($4::int8[]) as resolved (lobby), lateral (${SETTLED} where id = lobby offset 0) as lobby
+  ), ${STORE}`
+
+// The planner takes a large batch for work that is worth compiling, which then takes many times as long as the work.
+const NO_JIT = { sql: 'set local jit = off', parameters: [] }
 
 /** The statements that bring `results` and its sums up to date with these events, once their other rows are stored. */
 export function tallyResults(entries: readonly LogEntry[]): Statement[] {
@@ -79,19 +87,25 @@ export function tallyResults(entries: readonly LogEntry[]): Statement[] {
     binaryArray('ascii', addresses),
     binaryArray('int8', resolved),
   ]
-  return [{ sql: TALLY, parameters }, ...(mayEmpty ? [{ sql: dropEmpty, parameters: [] }] : [])]
+  return [NO_JIT, { sql: TALLY, parameters }, ...(mayEmpty ? [{ sql: dropEmpty, parameters: [] }] : [])]
 }
 
-/** Takes these lobbies out of `results` and every sum. Their other rows must still be there. */
-export async function untallyResults(tx: Db, lobbies: LobbySelection): Promise<void> {
+/**
+ * Runs `refold`, which replaces the other rows of these lobbies, and brings `results` and its sums into line. A result
+ * that comes out the same changes no sum, so a rebuild hardly writes to them.
+ */
+export async function retallyResults(tx: Db, lobbies: LobbySelection, refold: () => Promise<void>): Promise<void> {
+  const resolved = sql`resolved as (${sql.raw(SETTLED)} where ${lobbies('id')} and ${lobbies('lobbyId')})`
+  await runStatements(tx, [NO_JIT])
+  await sql`with ${resolved} ${sql.raw(add(dailyTotals, signed(-1, 'resolved')))}`.execute(tx)
+  await refold()
   await sql`
-    with stale as (delete from results where ${lobbies('lobbyId')} returning *),
-    resolved as (
-      select game, token, pot, fee, resolved_at from settlements join lobbies on id = lobby_id
-      where ${lobbies('id')} and ${lobbies('lobbyId')}
+    with fresh as (select result.* from lobbies, lateral (select * from results_of(id) offset 0) as result where ${lobbies('id')}),
+    stale as (select * from results where ${lobbies('lobbyId')}),
+    gone as (
+      delete from results where ${lobbies('lobbyId')}
+        and (lobby_id, address) in (select lobby_id, address from stale except select lobby_id, address from fresh)
     ),
-    totals as (${sql.raw(add(playerTotals, signed(-1, 'stale')))}),
-    boards as (${sql.raw(add(standings, signed(-1, 'stale')))})
-    ${sql.raw(add(dailyTotals, signed(-1, 'resolved')))}`.execute(tx)
+    ${resolved}, ${sql.raw(STORE)}`.execute(tx)
   await sql.raw(dropEmpty).execute(tx)
 }

@@ -1,8 +1,7 @@
 import { cpSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { sql } from 'kysely'
-import pg from 'pg'
+import { DefaultQueryExecutor, sql } from 'kysely'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { bindDatabase } from '../../db/bindDatabase.js'
 import { runStatements } from '../../db/bulkInsert.js'
@@ -111,8 +110,7 @@ describe('totals, leaderboards and daily totals', () => {
     await bindDatabase(db, { chainId: 1, hub })
     const entries = history.grow(200)
     await storeEntries(db, entries)
-    // These two statements are all that the last release ran.
-    await runStatements(db, foldBatch([], entries).slice(0, 2))
+    await runStatements(db, foldBatch([], entries))
     await sql`update cursors set position = 200, version = '1' where name = 'projection'`.execute(db)
 
     await migrate(db)
@@ -144,7 +142,7 @@ describe('totals, leaderboards and daily totals', () => {
       update results set won = won + 7 where lobby_id = 2;
       delete from results where lobby_id = 3;
       delete from player_totals where token = ${sql.lit(tokens[0])};
-      update standings set staked = staked + 10::numeric ^ 70, wins = 0 where period = 'WEEK';
+      update standings set staked = staked + 1e70, wins = 0 where period = 'WEEK';
       insert into standings values (5, 1, 1, 1, 'DAY', '0x01', 'ALL', '0x02', 1, 1);
       update daily_totals set lobby_count = 9;
       update lobbies set pot = 1 where id < 10`.execute(db)
@@ -179,19 +177,20 @@ describe('totals, leaderboards and daily totals', () => {
   })
 
   it('cost as many statements for a page of players as for one', async () => {
-    async function statements(first) {
+    async function statements(addresses) {
       const lists = 'totals collectables lobbies waitingLobbies'.split(' ')
-      const fields = lists.map((list) => `${list}(first: 5) { totalCount nodes { ${FIELDS[list] ?? 'id'} } }`)
-      const query = vi.spyOn(pg.Client.prototype, 'query')
-      const { leaderboard } = await api.read(
-        `{ leaderboard(token: "${tokens[0]}", orderBy: WINS, first: ${first}) { nodes { player { ${fields} } } } }`,
-      )
+      const fields = lists.map((list) => `${list}(first: 2) { totalCount nodes { ${FIELDS[list] ?? 'id'} } }`)
+      const players = addresses.map((address, i) => `p${i}: player(address: "${address}") { ...Lists }`)
+      const query = vi.spyOn(DefaultQueryExecutor.prototype, 'executeQuery')
+      await api.read(`{ ${players} } fragment Lists on Player { ${fields} }`)
       const { length } = query.mock.calls
       query.mockRestore()
-      expect(leaderboard.nodes).toHaveLength(first)
       return length
     }
-    expect(await statements(history.accounts.length)).toBe(await statements(1))
+    const expected = recount(history.entries(), -1)
+    const one = await statements([history.accounts.find((address) => expected.player(address).collectables[0])])
+    expect(one).toBeGreaterThan(8)
+    expect(await statements(history.accounts)).toBe(one)
   })
 
   it('leave nothing behind when a reorg takes all history', async () => {
