@@ -73,6 +73,12 @@ services:
     command: [run, --roles, api]
     environment:
       <<: *database
+      CORS_ORIGINS: ${CORS_ORIGINS:-}
+      TRUST_PROXY: ${TRUST_PROXY:-}
+      API_MAX_RPS: ${API_MAX_RPS:-}
+      API_STATEMENT_TIMEOUT_MS: ${API_STATEMENT_TIMEOUT_MS:-}
+      API_MAX_SUBSCRIPTIONS: ${API_MAX_SUBSCRIPTIONS:-}
+      API_MAX_SUBSCRIPTIONS_PER_CLIENT: ${API_MAX_SUBSCRIPTIONS_PER_CLIENT:-}
       # For the queue board.
       ADMIN_TOKEN: ${ADMIN_TOKEN:-}
       REDIS_URL: redis://redis

@@ -20,9 +20,18 @@ import { loadRuns } from './loaders/loadRuns.js'
 import { loadSettlements } from './loaders/loadSettlements.js'
 import { loadStuck } from './loaders/loadStuck.js'
 import { once } from './once.js'
-import { createLobbyPager, createPager } from './paging/createPager.js'
+import { createLobbyPager, createPager, type Pager } from './paging/createPager.js'
 
 export type Context = ReturnType<typeof createContext>
+
+/** Most requests use few of the pagers, or none. */
+function lazily<Row>(create: () => Pager<Row>): Pager<Row> {
+  let pager: Pager<Row> | undefined
+  return (ownerId, args) => {
+    pager ??= create()
+    return pager(ownerId, args)
+  }
+}
 
 /** What the resolvers of one request read through. It batches and remembers, so it must not outlive the request. */
 export function createContext(db: Db, catalogue: Catalogue, calls: HubCalls) {
@@ -46,16 +55,16 @@ export function createContext(db: Db, catalogue: Catalogue, calls: HubCalls) {
       token: new DataLoader((addresses: readonly Address[]) => loadListed(db, 'TOKEN', addresses)),
     },
     pagers: {
-      participants: createLobbyPager(db, lists.participants),
-      contributions: createLobbyPager(db, lists.contributions),
-      steps: createLobbyPager(db, lists.steps),
-      randomnessRequests: createLobbyPager(db, lists.randomnessRequests),
-      claims: createLobbyPager(db, lists.claims),
-      refunds: createLobbyPager(db, lists.refunds),
-      claimQuotes: createLobbyPager(db, lists.claimQuotes),
+      participants: lazily(() => createLobbyPager(db, lists.participants)),
+      contributions: lazily(() => createLobbyPager(db, lists.contributions)),
+      steps: lazily(() => createLobbyPager(db, lists.steps)),
+      randomnessRequests: lazily(() => createLobbyPager(db, lists.randomnessRequests)),
+      claims: lazily(() => createLobbyPager(db, lists.claims)),
+      refunds: lazily(() => createLobbyPager(db, lists.refunds)),
+      claimQuotes: lazily(() => createLobbyPager(db, lists.claimQuotes)),
       runEvents: createRunEventPager(db),
-      duties: createLobbyPager(db, lobbyDuties),
-      attempts: createPager(db, dutyAttempts, { name: 'duty', column: 'dutyNumber' }),
+      duties: lazily(() => createLobbyPager(db, lobbyDuties)),
+      attempts: lazily(() => createPager(db, dutyAttempts, { name: 'duty', column: 'dutyNumber' })),
     },
   }
 }

@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import { createServer, IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import type { Duplex } from 'node:stream'
 import { describeError } from '../engine/printable.js'
@@ -25,6 +25,25 @@ export function sendJson(response: ServerResponse, status: number, body: object)
   response.end(`${JSON.stringify(body)}\n`)
 }
 
+/**
+ * Once a server takes any upgrade, Node gives it every request that offers one. Some clients offer HTTP/2 with each
+ * request, and expect a plain answer. So only a request that `isTaken` may count as an upgrade.
+ */
+function requestClass(isTaken: (request: IncomingMessage) => boolean): typeof IncomingMessage {
+  const offers = new WeakSet<IncomingMessage>()
+  return class extends IncomingMessage {
+    get upgrade(): boolean {
+      return offers.has(this) && (this.method === 'CONNECT' || isTaken(this))
+    }
+    set upgrade(isOffered: boolean) {
+      if (isOffered) offers.add(this)
+      else offers.delete(this)
+    }
+  }
+}
+
+const pathOf = ({ url = '' }: IncomingMessage): string => url.split('?')[0] ?? ''
+
 /** The process's one HTTP server. It listens before anything else starts, so that a taken port costs nothing. */
 export async function startServer({ settings: { HOST, PORT }, log, defer }: Context): Promise<Server> {
   let routes = new Map<string, Route>([
@@ -36,7 +55,7 @@ export async function startServer({ settings: { HOST, PORT }, log, defer }: Cont
   })
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
-    const [path = ''] = (request.url ?? '').split('?')
+    const path = pathOf(request)
     if (path === '/health') return sendJson(response, 200, { alive: true })
     if (!routes.has(path)) await mounted
     const route = routes.get(path) ?? routes.get(`/${path.split('/')[1]}/*`)
@@ -46,13 +65,17 @@ export async function startServer({ settings: { HOST, PORT }, log, defer }: Cont
     })
   }
 
-  const server = createServer((request, response) => {
+  const upgrades = new Map<string, Upgrade>()
+  const isTaken = (request: IncomingMessage): boolean =>
+    request.headers.upgrade?.toLowerCase() === 'websocket' && upgrades.has(pathOf(request))
+  const server = createServer({ IncomingMessage: requestClass(isTaken) }, (request, response) => {
     answer(request, response).catch((error) => {
       log.warn(`A request failed: ${describeError(error)}`)
       if (response.headersSent) response.destroy()
       else sendJson(response, 500, { error: 'Internal error.' })
     })
   })
+  server.on('upgrade', (request, socket, head) => upgrades.get(pathOf(request))?.(request, socket, head))
   await new Promise<void>((resolve, reject) => server.once('error', reject).listen(PORT, HOST, resolve)).catch(
     (error) => {
       throw new SetupError(
@@ -67,12 +90,7 @@ export async function startServer({ settings: { HOST, PORT }, log, defer }: Cont
   const host = ['0.0.0.0', '::'].includes(HOST) ? '127.0.0.1' : HOST
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    onUpgrade(path, upgrade) {
-      server.on('upgrade', (request, socket, head) => {
-        if (request.url?.split('?')[0] === path) upgrade(request, socket, head)
-        else socket.destroy()
-      })
-    },
+    onUpgrade: (path, upgrade) => void upgrades.set(path, upgrade),
     mount(all) {
       routes = new Map(Object.entries(all))
       markMounted()

@@ -32,7 +32,8 @@ export function fieldWeights(engineCount: number): FieldWeights {
   const engineCall = { items: ENGINE_CALL }
   return new Map<string, FieldWeight>([
     ...each('Lobby', 'decodedConfig offering entryStake decodedState seats seatsToAct view legalMoves', engineCall),
-    ['Lobby.outcome', engineCall],
+    ...each('Lobby', 'outcome startableAt cancellableAt', engineCall),
+    ['Step.move', engineCall],
     ['Lobby.runs', { items: maxSeats }],
     ['Lobby.viewer', { items: 1 }],
     ['Run.words', engineCall],

@@ -1,5 +1,6 @@
 import { buildClientSchema, getIntrospectionQuery } from 'graphql'
 import { describe, expect, it } from 'vitest'
+import { fieldWeights } from '../../api/limits/fieldWeights.js'
 import { range } from './rows.js'
 import { codeOf, post, read, seen } from './serveApi.js'
 
@@ -91,6 +92,12 @@ describe('limits', () => {
     expect(
       Object.keys(await read(`query ($n: Int) { ${aliased(101, 'lobby(id: 1, atStep: $n) { id }')} }`)),
     ).toHaveLength(101)
+  })
+
+  it('weigh only fields that the schema has', async () => {
+    const schema = buildClientSchema(await read(getIntrospectionQuery()))
+    const fields = [...fieldWeights(1).keys()].map((name) => name.split('.'))
+    expect(fields.filter(([type, field]) => !schema.getType(type)?.getFields()[field])).toEqual([])
   })
 
   it('allow every field of an engine for a full page of lobbies', async () => {
