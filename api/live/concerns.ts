@@ -59,15 +59,20 @@ export function concerns(watch: Watch, shown: ReadonlySet<bigint> | undefined, n
   const { subject, scope, names, hash } = watch
   if (subject === 'status') return true
   if (hash) return news.indexed.has(hash)
-  const isDivergences = subject === 'replayDivergences'
-  const matters = (source: string): boolean => (isDivergences ? source === 'replay_divergences' : shows(watch, source))
-  if ([...news.shared].some(matters)) return true
-  if (typeof scope.lobbyId === 'bigint') return [...(news.lobbies.get(scope.lobbyId) ?? [])].some(matters)
+  if ([...news.shared].some((source) => shows(watch, source))) return true
+  // What else happens to a divergence's lobby is never sent, but outdates what a newcomer would be given.
+  const matters = (id: bigint, sources: Iterable<string>): boolean =>
+    subject === 'replayDivergences'
+      ? [...sources].some(
+          (source) => source === 'replay_divergences' || (shown?.has(id) !== false && shows(watch, source)),
+        )
+      : [...sources].some((source) => shows(watch, source))
+  if (typeof scope.lobbyId === 'bigint') return matters(scope.lobbyId, news.lobbies.get(scope.lobbyId) ?? [])
 
   // A lobby beyond the page changes these when it leaves the list's phases.
   const counts = names.has('totalCount') || names.has('hasNextPage')
   for (const [id, sources] of news.lobbies) {
-    if (![...sources].some(matters)) continue
+    if (!matters(id, sources)) continue
     const facts = news.facts.get(id)
     // After a reorg, the facts no longer say whom it concerned.
     if (!facts || sources.has('takebacks') || shown?.has(id)) return true

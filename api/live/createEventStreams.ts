@@ -8,7 +8,7 @@ import type { LiveLimits } from './liveLimits.js'
 
 export type EventStreams = { plugin: Plugin; close(): void }
 
-type Asked = Omit<LiveRequest, 'client'> | { errors: readonly GraphQLError[] }
+type Asked = Omit<LiveRequest, 'transport' | 'admit'> | { errors: readonly GraphQLError[] }
 type NodeContext = { req: IncomingMessage; res: ServerResponse }
 
 const STREAM_HEADERS = {
@@ -20,7 +20,7 @@ const STREAM_HEADERS = {
 /** An EventSource drops an event that has no data line. */
 const COMPLETE = 'event: complete\ndata:\n\n'
 
-/** The graphql-sse protocol, with a connection for each subscription. Yoga reads the request, and sets CORS headers. */
+/** The graphql-sse protocol, with a connection for each subscription. Yoga only reads the request. */
 export function createEventStreams(service: Service, subscribe: Subscribe, limits: LiveLimits): EventStreams {
   const asked = new WeakMap<Request, Asked>()
   const open = new Set<() => void>()
@@ -32,10 +32,13 @@ export function createEventStreams(service: Service, subscribe: Subscribe, limit
       const result = JSON.stringify({ errors: errors.map(formatError) })
       res.end(errors.length > 0 ? `event: next\ndata: ${result}\n\n${COMPLETE}` : COMPLETE)
     }
-    if ('errors' in request) return end(request.errors)
+    if ('errors' in request) {
+      end(request.errors)
+      return
+    }
 
     const unsubscribe = subscribe(
-      { ...request, client: service.guard.clientOf(req) },
+      { ...request, transport: 'sse', admit: () => service.guard.subscribe(service.guard.clientOf(req)) },
       {
         end: (error) => end(error ? [error] : []),
         send: ({ json, resume }) =>
@@ -54,7 +57,10 @@ export function createEventStreams(service: Service, subscribe: Subscribe, limit
           }),
       },
     )
-    if (unsubscribe instanceof GraphQLError) return end([unsubscribe])
+    if (unsubscribe instanceof GraphQLError) {
+      end([unsubscribe])
+      return
+    }
 
     const beat = (): unknown => res.writableEnded || res.writableLength > 0 || res.write(':\n\n')
     const heartbeat = setInterval(beat, limits.heartbeatMs)

@@ -102,11 +102,13 @@ export function createFeed(options: FeedOptions): Feed {
     return frame
   }
 
-  function hasClockNews({ headBlock, headTimestamp }: Bookmark): boolean {
-    const head = `${headBlock} ${headTimestamp}`
+  function hasClockNews({ headBlock, headTimestamp, chainTime }: Bookmark): boolean {
+    if (round.probes.length === 0) return false
+    const head = `${headBlock} ${headTimestamp} ${chainTime}`
     if (headBlock === null || headTimestamp === null || head === probedAt) return false
     probedAt = head
-    return round.probes.some((probe) => probe({ blockNumber: headBlock, timestamp: headTimestamp }))
+    const now = { blockNumber: headBlock, timestamp: headTimestamp, chainTime: chainTime ?? headTimestamp }
+    return round.probes.some((probe) => probe(now))
   }
 
   return {

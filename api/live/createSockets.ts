@@ -41,35 +41,20 @@ export function createSockets(service: Service, subscribe: Subscribe, limits: Li
       offered.has(GRAPHQL_TRANSPORT_WS_PROTOCOL) ? GRAPHQL_TRANSPORT_WS_PROTOCOL : ([...offered][0] ?? false),
   })
   const open = new Map<WebSocket, () => void>()
-  const counts = new Map<string, number>()
   let isClosed = false
 
   function whyRefused({ headers }: IncomingMessage, client: string): GraphQLError | undefined {
-    // A browser applies no CORS to a websocket. The server's own pages, such as the console, never need it.
-    const isOwn = headers.origin?.toLowerCase().replace(/^https?:\/\//, '') === headers.host?.toLowerCase()
-    if (!isOwn && !guard.allowsOrigin(headers.origin)) {
-      return httpRefusal('ORIGIN_NOT_ALLOWED', 'This origin is not one of CORS_ORIGINS.', 403)
+    // A browser applies no CORS to a websocket.
+    if (!guard.allowsOrigin(headers.origin, headers.host)) {
+      return httpRefusal('ORIGIN_NOT_ALLOWED', "This page's origin is not in the server's CORS_ORIGINS.", 403)
     }
-    if ((counts.get(client) ?? 0) >= limits.socketsPerClient) {
-      const message = `This address has ${limits.socketsPerClient} websockets, which is the limit. Close one first.`
-      return httpRefusal('TOO_MANY_SUBSCRIPTIONS', message, 429)
-    }
-    if (isClosed || open.size >= limits.sockets) {
-      return httpRefusal('SERVER_BUSY', 'This server takes no more websockets. Try again later.', 503, 5)
-    }
-    return guard.admit(client)
+    return isClosed ? httpRefusal('SERVER_BUSY', 'The server is stopping. Try again.', 503, 1) : guard.admit(client)
   }
 
   function accept(socket: WebSocket, client: string): void {
     socket.on('error', (error) => log.debug({ err: error }, 'A websocket failed'))
     open.set(socket, serveSocket(socket, { service, subscribe, limits, client }))
-    counts.set(client, (counts.get(client) ?? 0) + 1)
-    socket.once('close', () => {
-      open.delete(socket)
-      const left = (counts.get(client) ?? 1) - 1
-      if (left === 0) counts.delete(client)
-      else counts.set(client, left)
-    })
+    socket.once('close', () => open.delete(socket))
     if (socket.protocol === GRAPHQL_TRANSPORT_WS_PROTOCOL) return
     socket.close(CloseCode.SubprotocolNotAcceptable, `Use the subprotocol ${GRAPHQL_TRANSPORT_WS_PROTOCOL}.`)
   }
@@ -77,9 +62,9 @@ export function createSockets(service: Service, subscribe: Subscribe, limits: Li
   return {
     upgrade(request, socket, head) {
       const client = guard.clientOf(request)
-      const refusal = whyRefused(request, client)
-      if (refusal) refuse(socket, refusal)
-      else server.handleUpgrade(request, socket, head, (opened) => accept(opened, client))
+      const place = whyRefused(request, client) ?? guard.subscribe(client)
+      if (typeof place !== 'function') refuse(socket, place)
+      else server.handleUpgrade(request, socket.once('close', place), head, (opened) => accept(opened, client))
     },
     async close() {
       isClosed = true

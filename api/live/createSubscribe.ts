@@ -2,6 +2,7 @@ import { GraphQLError } from 'graphql'
 import pLimit from 'p-limit'
 import type { Listener } from '../../db/notifications.js'
 import type { Service } from '../createService.js'
+import type { Guard } from '../limits/createGuard.js'
 import type { Operation } from '../operations/createPrepare.js'
 import { createFeed, type Feed } from './createFeed.js'
 import { followChanges } from './followChanges.js'
@@ -9,8 +10,16 @@ import type { LiveLimits } from './liveLimits.js'
 import type { Message } from './readFrame.js'
 import { readWatch, type Watch } from './readWatch.js'
 import { decodeResume } from './resume.js'
+import { type SubscriptionCount, subscriptionCounts } from './subscriptionCounts.js'
 
-export type Request = { client: string; query: string; operation: Operation; lastEventId?: string | undefined }
+export type Request = {
+  query: string
+  operation: Operation
+  lastEventId?: string | undefined
+  transport: SubscriptionCount['transport']
+  /** Takes a place among the client's and the server's subscriptions. */
+  admit(): ReturnType<Guard['subscribe']>
+}
 
 /** A transport's end of one subscription. */
 export type Sink = {
@@ -59,16 +68,21 @@ export function createSubscribe(service: Service, listener: Listener | undefined
     return feed
   }
 
-  function start({ client, query, operation, lastEventId }: Request, sink: Sink): ReturnType<Subscribe> {
+  function start({ query, operation, lastEventId, transport, admit }: Request, sink: Sink): ReturnType<Subscribe> {
     const watch = readWatch(service.schema, operation, query)
     // An EventSource reconnects to the URL that it began with, so its header is the newer of the two.
     const since = decodeResume(lastEventId || watch.resume, watch.subject)
-    const release = service.guard.subscribe(client)
+    const release = admit()
     if (release instanceof GraphQLError) return release
     const leave = feedOf(watch, operation).join({ since, send: sink.send, onEnd: end })
     const { transactionMs } = limits
     const timer = watch.hash && setTimeout(() => end(notIndexed(watch, transactionMs)), transactionMs)
+    let isOpen = true
+    subscriptionCounts.publish({ transport, change: 1 })
     const unsubscribe = (): void => {
+      if (!isOpen) return
+      isOpen = false
+      subscriptionCounts.publish({ transport, change: -1 })
       clearTimeout(timer)
       leave()
       release()

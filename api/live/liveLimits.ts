@@ -9,8 +9,6 @@ export const liveLimits = {
   sendMs: 30_000,
   /** For a transaction to be indexed. */
   transactionMs: 300_000,
-  sockets: 10_000,
-  socketsPerClient: 100,
   operationsPerSocket: 100,
   /** What a websocket may have left unread when there is more to send. */
   unsentBytes: 16_000_000,

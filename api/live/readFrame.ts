@@ -77,12 +77,16 @@ export function readFrame(reading: Reading, cause: UpdateCause, since: Mark | un
     const isNews = reorged || divergences.length > 0
     if (subject === 'replayDivergences' && cause === 'CHANGED' && !isNews) return { mark, more, shown, probes }
 
+    for (const { lobbyId } of divergences) shown.add(lobbyId)
     const resume = mark && encodeResume(mark)
     const update: Update = { cause, reorged, resume: resume ?? '', divergences, shown }
     const catalogue = watchClock(context.catalogue, probes)
     const result = await service.executeIn({ ...context, catalogue }, operation, update)
     const isFaulty = result.errors?.some(({ extensions }) => PASSING.includes(String(extensions.code))) ?? false
     const { json, digest } = serialise(result, watch.labels)
+    // A result that lost all its data has told of no reorg and no divergence.
+    if (isFaulty && !result.data)
+      return { message: { json, resume: undefined }, digest, isFaulty, mark: since, shown, probes }
     const isLast = hash !== undefined || !result.data
     return { message: { json, resume }, digest, isNews, isLast, isFaulty, mark, more, shown, probes }
   })

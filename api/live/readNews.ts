@@ -12,6 +12,7 @@ export type Bookmark = {
   finalizedBlock: bigint | null
   headBlock: bigint | null
   headTimestamp: bigint | null
+  chainTime: bigint | null
 }
 
 type Change = { source: string; lobbyId: bigint | null }
@@ -26,7 +27,8 @@ const MAX_GAP_MS = 300_000
 async function readJournal(db: Db, last: Bookmark | undefined): Promise<{ bookmark: Bookmark; changes: Change[] }> {
   const seen = sql`${last?.snapshot ?? null}::pg_snapshot`
   const { rows } = await sql<Bookmark & { changes: [string, string | null][] | null }>`
-    select pg_current_snapshot()::text as snapshot, now() as at, finalized_block, head_block, head_timestamp, (
+    select pg_current_snapshot()::text as snapshot, now() as at, finalized_block, head_block, head_timestamp,
+      head_timestamp + greatest(floor(extract(epoch from now() - head_seen_at)), 0)::bigint as chain_time, (
       select json_agg(array[source, lobby_id::text]) from (
         select distinct source, lobby_id from changes left join unnest(lobby_ids) lobby_id on true
         where (xid >= pg_snapshot_xmax(${seen}) and xid < pg_snapshot_xmax(pg_current_snapshot()))

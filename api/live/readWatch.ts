@@ -91,6 +91,13 @@ export function readWatch(schema: GraphQLSchema, operation: Operation, query: st
     throw refusal('BAD_USER_INPUT', 'A subscription must have exactly one top-level field.', operation.node)
   }
   const args: Args = getArgumentValues(field, root, operation.variables)
+  if (args.hash !== undefined && args.hash.length !== 66) {
+    throw refusal(
+      'BAD_USER_INPUT',
+      `A transaction's hash has 32 bytes, and this has ${args.hash.length / 2 - 1}.`,
+      root,
+    )
+  }
   for (const [name, value] of Object.entries(args.where ?? {})) if (value !== null) names.add(name)
 
   // Clients that resume from different places still share a feed.

@@ -20,6 +20,16 @@ export function serveSocket(socket: WebSocket, { service, subscribe, limits, cli
   const operations = new Map<string, () => void>()
   let isAcknowledged = false
   let isAlive = true
+  let hasOwnPlace = true
+
+  /** The socket counts as a subscription by itself, and lends that place to one of its own. */
+  function admit(): GraphQLError | (() => void) {
+    if (!hasOwnPlace) return service.guard.subscribe(client)
+    hasOwnPlace = false
+    return () => {
+      hasOwnPlace = true
+    }
+  }
 
   function write(data: string | Buffer): Promise<void> {
     if (socket.bufferedAmount > limits.unsentBytes) socket.terminate()
@@ -48,7 +58,7 @@ export function serveSocket(socket: WebSocket, { service, subscribe, limits, cli
     if ('errors' in operation) return end(id, operation.errors)
     if (operation.node.operation === 'subscription') {
       const unsubscribe = subscribe(
-        { client, query: params.query, operation },
+        { query: params.query, operation, transport: 'websocket', admit },
         { send: ({ json }) => next(id, json), end: (error) => end(id, error && [error]) },
       )
       return unsubscribe instanceof GraphQLError ? end(id, [unsubscribe]) : void operations.set(id, unsubscribe)

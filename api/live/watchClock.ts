@@ -2,14 +2,17 @@ import { isDeepStrictEqual } from 'node:util'
 import type { GameEngine } from '../../engine/index.js'
 import type { Catalogue } from '../createCatalogue.js'
 
-export type Clock = { blockNumber: bigint; timestamp: bigint }
+type Clock = { blockNumber: bigint; timestamp: bigint }
 
 /** Whether an engine would answer differently at a later block. It reads nothing from the database. */
-export type Probe = (head: Clock) => boolean
+export type Probe = (now: Clock & { chainTime: bigint }) => boolean
 
 type Hook = (match: Clock, ...rest: unknown[]) => unknown
 
 const HOOKS = ['enter', 'seats', 'seatsToAct', 'view', 'legalMoves', 'forcedMove', 'outcome'] as const
+/** Each holds a match in memory. A result that needs more is read again now and then instead. */
+const MAX_PROBES = 200
+const UNPROBED_SECONDS = 10n
 
 /** Of a verdict, only whether it accepts is shown. The state that it leads to may well hold the time. */
 function outcomeOf(name: string, ask: () => unknown): unknown {
@@ -24,6 +27,8 @@ function outcomeOf(name: string, ask: () => unknown): unknown {
 const later = (a: bigint, b: bigint): bigint => (a > b ? a : b)
 
 function watchHook(name: string, hook: Hook, probes: Probe[]): Hook {
+  // As `ofMatch` asks them: an entry would be in the next block, and the rest is as of the head.
+  const timeOf = (now: Parameters<Probe>[0]): bigint => (name === 'enter' ? now.chainTime : now.timestamp)
   return (match, ...rest) => {
     let readsClock = false
     const watched = new Proxy(match, {
@@ -39,9 +44,11 @@ function watchHook(name: string, hook: Hook, probes: Probe[]): Hook {
     try {
       return hook(watched, ...rest)
     } finally {
-      if (readsClock) {
+      if (readsClock && probes.length < MAX_PROBES) {
         const given = at(match)
-        probes.push((head) => !isDeepStrictEqual(at(head), given))
+        probes.push((now) => !isDeepStrictEqual(at({ ...now, timestamp: timeOf(now) }), given))
+      } else if (readsClock && probes.length === MAX_PROBES) {
+        probes.push((now) => timeOf(now) >= match.timestamp + UNPROBED_SECONDS)
       }
     }
   }

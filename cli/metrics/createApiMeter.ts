@@ -1,5 +1,6 @@
 import type { Logger } from 'pino'
-import { Counter, Histogram, type Registry } from 'prom-client'
+import { Counter, Gauge, Histogram, type Registry } from 'prom-client'
+import { type SubscriptionCount, subscriptionCounts, transports } from '../../api/live/subscriptionCounts.js'
 import type { Route } from '../startServer.js'
 
 export type ApiMeter = {
@@ -30,6 +31,17 @@ export function createApiMeter(register: Registry): ApiMeter {
     labelNames: ['route'],
     buckets: [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10],
     registers,
+  })
+  const subscriptions = new Gauge({
+    name: 'potkeeper_api_subscriptions',
+    help: 'Subscriptions that are open.',
+    labelNames: ['transport'],
+    registers,
+  })
+  for (const transport of transports) subscriptions.set({ transport }, 0)
+  subscriptionCounts.subscribe((message) => {
+    const { transport, change } = message as SubscriptionCount
+    subscriptions.inc({ transport }, change)
   })
 
   function measured(route: string, answer: Route): Route {

@@ -81,7 +81,7 @@ export async function startLive({ db, url: databaseUrl }, { hears = true, port =
     connect,
     close,
     watch: (query, variables, transport = 'sse') => collect(connect[transport](), query, variables),
-    /** Until a whole look has been made since the call, and one more has led to no read. */
+    /** Until two whole looks in a row have led to no read. */
     async settled() {
       await until(async () => {
         const { looks, reads } = seen
