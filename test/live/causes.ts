@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
-import { describe, expect, it } from 'vitest'
+import { zeroHash } from 'viem'
+import { describe, expect, it, onTestFailed } from 'vitest'
 import { liveLimits } from '../../api/live/liveLimits.js'
 import { jackpotConfigCodec } from '../../engine/games/jackpot/jackpotConfig.js'
 import { chain, database, enter, live, mocks, openBones, restartRoles, startAnother, synced } from './stage.js'
@@ -14,13 +15,15 @@ describe('an update', () => {
   it('follows an observation, and a verdict that comes by itself', async () => {
     const id = await chain.seatBones()
     await synced()
-    const [waits, verdict] = [watchLobby(id, 'waits { kind }'), watchLobby(id, 'step replay { status }')]
+    const [waits, verdict] = [watchLobby(id, 'waits { actor }'), watchLobby(id, 'step replay { status }')]
+    onTestFailed(() => restartRoles())
     await restartRoles({ roles: ['indexer'] })
     await chain.writeHub(chain.owner, 'startLobby', id, '0x')
-    await shows(waits, { waits: [{ kind: 'RANDOMNESS' }] })
-    await shows(verdict, { step: 1, replay: { status: 'PENDING' } })
+    await mocks.answer(id, zeroHash)
+    await shows(waits, { waits: [{ actor: chain.players[0] }] })
+    await shows(verdict, { step: 2, replay: { status: 'PENDING' } })
     await restartRoles()
-    await shows(verdict, { step: 1, replay: { status: 'VERIFIED' } })
+    await shows(verdict, { step: 2, replay: { status: 'VERIFIED' } })
   })
 
   it('follows finality', async () => {

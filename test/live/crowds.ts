@@ -90,7 +90,7 @@ describe('a crowd', () => {
     await crowd.leave()
     await expect.poll(timers).toBeLessThanOrEqual(before.timers)
     await expect.poll(() => heapUsed() - before.heap).toBeLessThan(held / 20)
-    if (process.env.TEST_LOG_LEVEL) console.info({ held, kept: heapUsed() - before.heap, figures })
+    console.info({ held, kept: heapUsed() - before.heap, figures })
   })
 })
 
