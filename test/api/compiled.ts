@@ -52,12 +52,12 @@ describe('a query that repeats', () => {
     'leaves no rejection unheard if items fail apart (%d)',
     async (compileAfter) => {
       useOptions({ compileAfter })
-      await addLobbies({}, { id: 2n })
+      await addLobbies({ phase: 'RESOLVED' }, { id: 2n })
       await addSteps(1n, ['START'])
       const { lobby } = await read('{ lobby(id: 1) { steps { pageInfo { endCursor } } } }')
-      // Lobby 2 refuses the first cursor at once. Lobby 1 refuses the second, a moment later.
-      const steps = `steps(after: "${lobby.steps.pageInfo.endCursor}") { totalCount }`
-      const query = `{ lobbies { nodes { ${steps} claims(after: "x") { totalCount } } } }`
+      // Lobby 2 refuses the first cursor at once. Lobby 1 refuses the second, which counts once `waits` is in.
+      const steps = `steps(after: "${lobby.steps.pageInfo.endCursor}") { __typename }`
+      const query = `{ lobbies { nodes { ${steps} waits { kind } claims(after: "x") { totalCount } } } }`
       expect(await codeOf(query)).toBe('BAD_CURSOR')
     },
   )

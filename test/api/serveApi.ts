@@ -29,16 +29,10 @@ const changes = []
 export const isEmbedded = !process.env.TEST_DATABASE_URL
 
 /**
- * Makes `change` just after the API's next statement, whose result is held back until it is done. On the embedded
+ * Makes `change` just after the API's next statement, and holds back all results until it is done. On the embedded
  * database it is only begun, as it must wait for the request.
  */
-export function afterNextStatement(change) {
-  interruptions.push(() => {
-    const changed = change()
-    changes.push(changed)
-    return isEmbedded ? undefined : changed
-  })
-}
+export const afterNextStatement = (change) => interruptions.push(() => changes.push(change()))
 
 export const changesMade = () => Promise.all(changes.splice(0))
 
@@ -80,7 +74,8 @@ export function serveApi() {
         return node
       },
       async transformResult({ result }) {
-        await interruptions.shift()?.()
+        interruptions.shift()?.()
+        if (!isEmbedded) await Promise.all(changes)
         return result
       },
     })
