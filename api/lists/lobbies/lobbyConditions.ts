@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from 'kysely'
-import { zeroHash } from 'viem'
+import { type Address, zeroHash } from 'viem'
 import type { LobbyFilter, LobbyPhase } from '../../generated/resolvers.js'
 
 export type Sql = RawBuilder<unknown>
@@ -12,6 +12,8 @@ export const BEYOND_WORD = 2n ** 256n
 const clamp = (value: bigint, max: bigint): bigint => (value < 0n ? -1n : value > max ? max : value)
 export const asTime = (value: bigint): bigint => clamp(value, MAX_INT8)
 
+export const account = (address: Address): Sql => sql`${sql.lit(address)}::citext`
+
 export const allOf = (conditions: Sql[]): Sql => (conditions.length > 0 ? sql.join(conditions, sql` and `) : sql`true`)
 
 /** The phases that meet all of a filter's conditions. `undefined` if it has none about them. */
@@ -22,24 +24,30 @@ export function phasesOf({ phase, phases, joinableBy }: LobbyFilter): LobbyPhase
   return sets[0] && [...new Set(sets[0])].filter((one) => sets.every((set) => set.includes(one)))
 }
 
-/** A filter as conditions on `lobbies`. Of `joinableBy`, they hold only the hub's part, and not the game's. */
+/**
+ * A filter as conditions on `lobbies`. Of `joinableBy`, they hold only the hub's part, and not the game's.
+ *
+ * Values are literals: statements are prepared, and a plan that was kept for a rare value would ruin a common one.
+ */
 export function lobbyConditions(filter: LobbyFilter): Sql[] {
   const { game, token, opener, participant, invitee, key, minPot, maxPot, openedFrom, openedTo, joinableBy } = filter
   const phases = phasesOf(filter)
   const conditions: Sql[] = []
-  // Literals, so that any plan may use the partial indexes.
   if (phases) conditions.push(phases.length > 0 ? sql`phase in (${sql.join(phases.map(sql.lit))})` : sql`false`)
-  if (key) conditions.push(key === zeroHash ? sql`key = ${key}` : sql`key = ${key} and key <> ${sql.lit(zeroHash)}`)
-  if (game) conditions.push(sql`game = ${game}::citext`)
-  if (token) conditions.push(sql`token = ${token}::citext`)
-  if (opener) conditions.push(sql`opener = ${opener}::citext`)
+  if (key)
+    conditions.push(
+      key === zeroHash ? sql`key = ${sql.lit(key)}` : sql`key = ${sql.lit(key)} and key <> ${sql.lit(zeroHash)}`,
+    )
+  if (game) conditions.push(sql`game = ${account(game)}`)
+  if (token) conditions.push(sql`token = ${account(token)}`)
+  if (opener) conditions.push(sql`opener = ${account(opener)}`)
   if (participant)
-    conditions.push(sql`id in (select lobby_id from participants where address = ${participant}::citext)`)
-  if (invitee) conditions.push(sql`id in (select lobby_id from invitees where address = ${invitee}::citext)`)
-  if (typeof minPot === 'bigint') conditions.push(sql`pot >= ${clamp(minPot, BEYOND_WORD)}::numeric`)
-  if (typeof maxPot === 'bigint') conditions.push(sql`pot <= ${clamp(maxPot, BEYOND_WORD)}::numeric`)
-  if (typeof openedFrom === 'bigint') conditions.push(sql`opened_at >= ${asTime(openedFrom)}`)
-  if (typeof openedTo === 'bigint') conditions.push(sql`opened_at <= ${asTime(openedTo)}`)
+    conditions.push(sql`id in (select lobby_id from participants where address = ${account(participant)})`)
+  if (invitee) conditions.push(sql`id in (select lobby_id from invitees where address = ${account(invitee)})`)
+  if (typeof minPot === 'bigint') conditions.push(sql`pot >= ${sql.lit(clamp(minPot, BEYOND_WORD))}::numeric`)
+  if (typeof maxPot === 'bigint') conditions.push(sql`pot <= ${sql.lit(clamp(maxPot, BEYOND_WORD))}::numeric`)
+  if (typeof openedFrom === 'bigint') conditions.push(sql`opened_at >= ${sql.lit(asTime(openedFrom))}`)
+  if (typeof openedTo === 'bigint') conditions.push(sql`opened_at <= ${sql.lit(asTime(openedTo))}`)
   if (joinableBy) {
     conditions.push(sql`(
       not invite_only or (select true from invitees where lobby_id = lobbies.id and address = ${joinableBy}::citext)

@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import type { Db } from '../../../db/connect.js'
-import { isLive, type LobbyHeader } from '../../../engine/index.js'
+import { isLive, type LobbyHeader, lobbyPhases } from '../../../engine/index.js'
+import type { LobbyPhase } from '../../generated/resolvers.js'
 import type { Range } from '../../paging/list.js'
 import { allOf, BEYOND_WORD, lobbyConditions, phasesOf } from './lobbyConditions.js'
 import { idBounds, type Search, selectLobbies } from './selectLobbies.js'
@@ -16,30 +17,64 @@ const nextDeadline = sql`(
 )`
 
 /** `Lobby.nextDeadline` as a key. Lobbies that have none sort last. */
-export const deadlineKey = sql`coalesce(${nextDeadline}, ${BEYOND_WORD}::numeric)`
+export const deadlineKey = sql`coalesce(${nextDeadline}, ${sql.lit(BEYOND_WORD)}::numeric)`
 
-/** Walks the index of waits, and takes each lobby at its soonest. */
-async function readDue(db: Db, search: Search, { limit, after }: Range): Promise<Due[]> {
-  const deadline = sql`least(wait.due_at, wait.forfeit_at)`
-  const conditions = [...lobbyConditions(search.filter), ...idBounds(search, sql`id`), sql`${deadline} is not null`]
-  if (after) conditions.push(sql`(${deadline}, wait.lobby_id) > (${after[0]}::numeric, ${after[1]}::int8)`)
+/** Written as `is null`, it would be taken for rare, and every lobby would be sorted. */
+const hasNoDeadline = sql`${deadlineKey} >= ${sql.lit(BEYOND_WORD)}::numeric`
+
+/** Up to this many live lobbies are sorted. Among more, a walk along all deadlines soon fills a page. */
+const FEW = 50
+
+const livePhases = lobbyPhases.filter(isLive) as LobbyPhase[]
+
+async function sortDue(db: Db, ids: bigint[], { limit, after }: Range): Promise<Due[]> {
+  const isPast = after ? sql`(deadline, id) > (${after[0]}::numeric, ${after[1]}::int8)` : sql`true`
   const { rows } = await sql<Due>`
-    select lobbies.*, ${deadline} as deadline from waits wait join lobbies on id = wait.lobby_id
-    where ${allOf(conditions)} and (
-      select soonest.index = wait.index from observations seen join waits soonest using (lobby_id) where ${isCurrent}
-      order by least(soonest.due_at, soonest.forfeit_at), soonest.index limit 1
-    )
-    order by ${deadline}, wait.lobby_id limit ${limit}`.execute(db)
+    select * from (select *, ${nextDeadline} as deadline from lobbies where id = any(${ids}::int8[]) offset 0) due
+    where deadline is not null and ${isPast} order by deadline, id limit ${sql.lit(limit)}`.execute(db)
   return rows
+}
+
+/** Takes each lobby at its soonest wait. Without `offset 0`, the planner would sort every live lobby. */
+async function walkDue(db: Db, search: Search, { limit, after }: Range): Promise<Due[]> {
+  const deadline = sql`least(wait.due_at, wait.forfeit_at)`
+  const bounds = [...idBounds(search, sql`wait.lobby_id`), sql`${deadline} is not null`]
+  if (after) bounds.push(sql`(${deadline}, wait.lobby_id) > (${after[0]}::numeric, ${after[1]}::int8)`)
+  const { rows } = await sql<Due>`
+    select lobbies.*, ${deadline} as deadline from waits wait, lateral (
+      select * from lobbies where id = wait.lobby_id and ${allOf(lobbyConditions(search.filter))} and (
+        select soonest.index = wait.index from observations seen join waits soonest using (lobby_id) where ${isCurrent}
+        order by least(soonest.due_at, soonest.forfeit_at), soonest.index limit 1
+      ) offset 0
+    ) lobbies
+    where ${allOf(bounds)} order by ${deadline}, wait.lobby_id limit ${sql.lit(limit)}`.execute(db)
+  return rows
+}
+
+/** Statistics cannot tell how many of a filter's lobbies are live, so this looks. */
+async function readDue(db: Db, search: Search, range: Range): Promise<Due[]> {
+  const live = {
+    ...search,
+    filter: { ...search.filter, phases: (phasesOf(search.filter) ?? livePhases).filter(isLive) },
+  }
+  const sample = selectLobbies(live, 'ID_DESC', { limit: FEW + 1, after: undefined })
+  const { rows } = await sql<{ id: bigint }>`select id from (${sample}) sample`.execute(db)
+  if (rows.length > FEW) return walkDue(db, search, range)
+  return rows.length === 0
+    ? []
+    : sortDue(
+        db,
+        rows.map(({ id }) => id),
+        range,
+      )
 }
 
 /** A range of `DEADLINE_ASC`: the lobbies that have a deadline, and then, if there is room, the rest by id. */
 export async function readByDeadline(db: Db, search: Search, { limit, after }: Range): Promise<Due[]> {
   const isAmongRest = after !== undefined && BigInt(after[0] ?? 0) >= BEYOND_WORD
-  const mayBeDue = !isAmongRest && (phasesOf(search.filter)?.some(isLive) ?? true)
-  const due = mayBeDue ? await readDue(db, search, { limit, after }) : []
+  const due = isAmongRest ? [] : await readDue(db, search, { limit, after })
   if (due.length === limit) return due
   const range = { limit: limit - due.length, after: isAmongRest ? after.slice(1) : undefined }
-  const { rows } = await selectLobbies({ ...search, also: sql`${nextDeadline} is null` }, 'ID_ASC', range).execute(db)
+  const { rows } = await selectLobbies({ ...search, also: hasNoDeadline }, 'ID_ASC', range).execute(db)
   return [...due, ...rows.map((lobby) => ({ ...lobby, deadline: BEYOND_WORD }))]
 }

@@ -1,9 +1,9 @@
 import { type RawBuilder, sql } from 'kysely'
-import { zeroHash } from 'viem'
-import type { LobbyHeader } from '../../../engine/index.js'
+import { type Address, zeroHash } from 'viem'
+import { isLive, type LobbyHeader } from '../../../engine/index.js'
 import type { LobbyFilter, LobbyOrder } from '../../generated/resolvers.js'
 import type { Range } from '../../paging/list.js'
-import { allOf, lobbyConditions, phasesOf, type Sql } from './lobbyConditions.js'
+import { account, allOf, lobbyConditions, phasesOf, type Sql } from './lobbyConditions.js'
 
 /** A filter, and the ids that it has been narrowed to. `also` is a further condition on `lobbies`. */
 export type Search = { filter: LobbyFilter; fromId?: bigint | undefined; toId?: bigint | undefined; also?: Sql }
@@ -14,7 +14,10 @@ type Order = Exclude<LobbyOrder, 'DEADLINE_ASC'>
 type Lead = { column: string; value: Sql; rest: LobbyFilter; table?: 'participants' | 'invitees' }
 
 export function idBounds({ fromId, toId }: Search, id: Sql): Sql[] {
-  const bounds = [fromId === undefined ? [] : sql`${id} >= ${fromId}`, toId === undefined ? [] : sql`${id} <= ${toId}`]
+  const bounds = [
+    fromId === undefined ? [] : sql`${id} >= ${sql.lit(fromId)}`,
+    toId === undefined ? [] : sql`${id} <= ${sql.lit(toId)}`,
+  ]
   return bounds.flat()
 }
 
@@ -22,7 +25,7 @@ export function idBounds({ fromId, toId }: Search, id: Sql): Sql[] {
 function leadsOf(filter: LobbyFilter, isByPot: boolean): (Lead | undefined)[] {
   const by = (name: 'opener' | 'game' | 'token' | 'participant' | 'invitee'): Lead => ({
     column: name,
-    value: sql`${filter[name]}::citext`,
+    value: account(filter[name] as Address),
     rest: { ...filter, [name]: null },
   })
   const phases = phasesOf(filter)
@@ -34,6 +37,8 @@ function leadsOf(filter: LobbyFilter, isByPot: boolean): (Lead | undefined)[] {
   const areFew = byPhase?.length && !phases?.includes('RESOLVED')
   if (filter.stuck || (filter.key && filter.key !== zeroHash)) return [undefined]
   if (isByPot) return areFew ? byPhase : [filter.token ? by('token') : undefined]
+  // An account's history only grows, and the live lobbies do not.
+  if (areFew && phases?.every(isLive)) return byPhase
   if (filter.invitee) return [{ ...by('invitee'), column: 'member.address', table: 'invitees' }]
   if (filter.participant) return [{ ...by('participant'), column: 'member.address', table: 'participants' }]
   if (filter.opener) return [by('opener')]
@@ -68,12 +73,12 @@ export function selectLobbies(search: Search, order: Order, { limit, after }: Ra
     const joined = lead?.table ? sql`join ${sql.table(lead.table)} member on member.lobby_id = id` : sql``
     return sql<LobbyHeader>`
       select lobbies.* from lobbies ${joined} where ${allOf(conditions)}
-      order by ${orderBy(lead ? [sql.ref(lead.column), ...keyOf(id)] : keyOf(id))} limit ${limit}`
+      order by ${orderBy(lead ? [sql.ref(lead.column), ...keyOf(id)] : keyOf(id))} limit ${sql.lit(limit)}`
   })
   if (pages[0] && pages.length === 1) return pages[0]
   const merged = sql.join(
     pages.map((page) => sql`(${page})`),
     sql` union all `,
   )
-  return sql`${merged} order by ${orderBy(keyOf(sql`id`))} limit ${limit}`
+  return sql`${merged} order by ${orderBy(keyOf(sql`id`))} limit ${sql.lit(limit)}`
 }
