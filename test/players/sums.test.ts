@@ -1,7 +1,7 @@
 import { cpSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { DefaultQueryExecutor, sql } from 'kysely'
+import { CompiledQuery, DefaultQueryExecutor, sql } from 'kysely'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { bindDatabase } from '../../db/bindDatabase.js'
 import { runStatements } from '../../db/bulkInsert.js'
@@ -191,6 +191,23 @@ describe('totals, leaderboards and daily totals', () => {
     const one = await statements([history.accounts.find((address) => expected.player(address).collectables[0])])
     expect(one).toBeGreaterThan(8)
     expect(await statements(history.accounts)).toBe(one)
+  })
+
+  it('read each board along its index, and only the recent results of those on it', async () => {
+    for (const orderBy of ['NET', 'WINS', 'STAKED']) {
+      const query = vi.spyOn(DefaultQueryExecutor.prototype, 'executeQuery')
+      await readAll('leaderboard', { token: tokens[0], orderBy, first: 4 })
+      const [page] = query.mock.calls.findLast(([{ sql }]) => sql.includes('behind'))
+      query.mockRestore()
+      const plan = await db.transaction().execute(async (tx) => {
+        // These tables are too small for an index to pay.
+        await sql`set local enable_seqscan = off; set local enable_sort = off`.execute(tx)
+        const { rows } = await tx.executeQuery(CompiledQuery.raw(`explain ${page.sql}`, page.parameters))
+        return rows.flatMap(Object.values).join('\n')
+      })
+      expect(plan).toMatch(new RegExp(`standings_${orderBy.toLowerCase()} .*\n *Index Cond: .*game.*ROW\\(`))
+      expect(plan).toMatch(/results_recent .*\n *Index Cond: .*address.*token.*block_number/)
+    }
   })
 
   it('leave nothing behind when a reorg takes all history', async () => {
