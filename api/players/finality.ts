@@ -4,7 +4,7 @@ import { type RawBuilder, sql } from 'kysely'
 export const finalizedBlock: RawBuilder<bigint> = sql`coalesce((select finalized_block from chain), -1)`
 
 /**
- * Whether all of an account's results in a token that meet `condition` are final. It stops at the first that is not.
+ * Whether all of an account's results in a token that meet `condition` are final. It reads only those that are not.
  *
  * Three things keep it on its index: the order, where `exists` could search the whole table; the collation, which a
  * `hex` would bring along; and the upper bound, without which the planner takes a third of all results to be recent.
