@@ -68,7 +68,6 @@ function Seat({
       <p class="play-headline" role="status" tabIndex={-1} ref={headline}>
         {action.doing ?? headlineOf(about, isAway)}
       </p>
-      {isPlaying && <Deadlines {...about} />}
       {error && <Notice tone="warn">This may be incomplete or out of date. {error}</Notice>}
       {isPlaying && !isAway && (
         <Moves
@@ -78,6 +77,8 @@ function Seat({
           onPlay={({ data }) => act('Sending your move…', () => playMove(wallet, lobby.id, data))}
         />
       )}
+      {/* They may come a moment after the moves, and must not shift those under a finger. */}
+      {isPlaying && <Deadlines {...about} />}
       <div class="row play-money">
         {viewer.stake === '0' && lobby.entryStake !== null && (
           <button

@@ -91,8 +91,8 @@ describe('a visitor', () => {
 
     await button('Roll the die').press('Enter')
     await button(/^Place the \d in column 1/).waitFor()
-    expect(await seat.innerText()).toMatch(
-      /Your turn\.\s+You can be skipped: in (1m|\d+s).*\s+You can be forfeited: in/,
+    await expect.poll(() => seat.innerText()).toMatch(
+      /Your turn\.[\s\S]+You can be skipped: in (1m|\d+s).*\s+You can be forfeited: in/,
     )
     await expectAccessible(seat)
     await page.keyboard.press('Tab')
