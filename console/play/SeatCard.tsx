@@ -1,5 +1,5 @@
 import type { JSX } from 'preact'
-import { useMemo, useRef, useState } from 'preact/hooks'
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
 import { useLive } from '../api/useAnswer.js'
 import { href } from '../router.js'
 import { Amount } from '../ui/Amount.js'
@@ -11,7 +11,7 @@ import { Happenings } from './Happenings.js'
 import { callHub, joinLobby, playMove } from './hubCalls.js'
 import { listChoices } from './listChoices.js'
 import { Moves } from './Moves.js'
-import { hasEnded, matchOf, type SeatedLobby } from './seatedLobby.js'
+import { arrivingAt, hasEnded, matchOf, type SeatedLobby } from './seatedLobby.js'
 import { hasWalkedAway, noteWalkedAway } from './storage.js'
 import { Deadlines, headlineOf } from './Turn.js'
 import { Refusal, useAction } from './useAction.js'
@@ -36,6 +36,14 @@ function Seat({
   const headline = useRef<HTMLParagraphElement>(null)
   const shownBlock = useRef(0n)
   shownBlock.current = BigInt(lobby.blockNumber)
+
+  // On a phone the board fills the screen, and the visitor's clock is about to run.
+  useEffect(() => {
+    if (arrivingAt.get() !== lobby.id) return
+    arrivingAt.set(null)
+    headline.current?.focus({ preventScroll: true })
+    headline.current?.scrollIntoView({ block: 'nearest' })
+  }, [lobby.id])
 
   function act(doing: string, send: () => Promise<bigint>): void {
     // The pressed button is about to go. From here, Tab reaches the next move.

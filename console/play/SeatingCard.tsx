@@ -11,6 +11,7 @@ import type { Wallet } from './createWallet.js'
 import { askDev } from './devRoutes.js'
 import { visitorQuery } from './generated/operations.js'
 import { awaitIndexed, joinLobby } from './hubCalls.js'
+import { arrivingAt } from './seatedLobby.js'
 import { Refusal, useAction } from './useAction.js'
 import { WalletLine } from './WalletLine.js'
 
@@ -40,6 +41,7 @@ export function SeatingCard({ wallet }: { wallet: Wallet }): JSX.Element | null 
     await awaitIndexed(opened.transactionHash)
     say(`Paying your stake into lobby ${opened.lobbyId}…`)
     await joinLobby(wallet, opened.lobbyId)
+    arrivingAt.set(opened.lobbyId)
     navigate(`/lobbies/${opened.lobbyId}`)
   }
 

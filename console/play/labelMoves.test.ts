@@ -34,9 +34,9 @@ it('says what a die of Bones would score and knock out', () => {
   const seats = [{ board: [[4, 4], [4], []] }, { board: [[4], [], [2]] }]
   const moves = [0, 1, 2].map((column) => ({ kind: 'PLACE', column }))
   expect(labelMoves(moves, { ...unknownGame, rules: 'bones@1', view: { seats, turn: 1, die: 4 } })).toEqual([
-    { label: 'Place the 4 in column 1', detail: 'Adds 12 points, and knocks out 2 dice' },
-    { label: 'Place the 4 in column 2', detail: 'Adds 4 points, and knocks out 1 die' },
-    { label: 'Place the 4 in column 3', detail: 'Adds 4 points' },
+    { label: 'Place the 4 on the left', detail: 'Adds 12 points, and knocks out 2 dice' },
+    { label: 'Place the 4 in the middle', detail: 'Adds 4 points, and knocks out 1 die' },
+    { label: 'Place the 4 on the right', detail: 'Adds 4 points' },
   ])
 })
 

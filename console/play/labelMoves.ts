@@ -45,7 +45,8 @@ function labelBones(move: BonesMove, { seats, turn, die }: BonesView): Label {
   const [own, facing] = turn === 0 ? [matching(0), matching(1)] : [matching(1), matching(0)]
   const knockOut = facing > 0 ? `, and knocks out ${counted(facing, 'die', 'dice')}` : ''
   const points = counted((die ?? 0) * (2 * own + 1), 'point')
-  return { label: `Place the ${die} in column ${move.column + 1}`, detail: `Adds ${points}${knockOut}` }
+  const where = ['on the left', 'in the middle', 'on the right'][move.column]
+  return { label: `Place the ${die} ${where}`, detail: `Adds ${points}${knockOut}` }
 }
 
 function delveWords(instruction: string): string {

@@ -1,7 +1,11 @@
+import { createStore } from '../api/createStore.js'
 import type { SeatSubscription } from './generated/operations.js'
 
 /** A lobby, with what it is to the visitor. */
 export type SeatedLobby = NonNullable<SeatSubscription['lobby']['lobby']>
+
+/** The id of the lobby that the visitor has just sat down in, until its page shows their seat. */
+export const arrivingAt = createStore<string | null>(null)
 
 /** A reset chain uses the same ids again. */
 export const matchOf = ({ id, openedAt }: SeatedLobby): string => `${id}@${openedAt}`

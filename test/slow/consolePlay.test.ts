@@ -89,11 +89,13 @@ describe('a visitor', () => {
     await sitDown({ Play: 'Bones', Clock: '1m' })
     const visitor = await address()
 
-    await button('Roll the die').press('Enter')
-    await button(/^Place the \d in column 1/).waitFor()
-    await expect.poll(() => seat.innerText()).toMatch(
-      /Your turn\.[\s\S]+You can be skipped: in (1m|\d+s).*\s+You can be forfeited: in/,
-    )
+    await button('Roll the die').waitFor()
+    await page.keyboard.press('Tab')
+    await page.keyboard.press('Enter')
+    await button(/^Place the \d on the left/).waitFor()
+    await expect
+      .poll(() => seat.innerText())
+      .toMatch(/Your turn\.[\s\S]+You can be skipped: in (1m|\d+s).*\s+You can be forfeited: in/)
     await expectAccessible(seat)
     await page.keyboard.press('Tab')
     await page.keyboard.press('Tab')
@@ -136,6 +138,7 @@ describe('a visitor', () => {
     await expectAccessible(seating)
     await sitDown({ Against: '2 bots', Clock: '1m' })
     expect(await button('Commit plan 1').innerText()).toMatch(/explore \d steps?, attack/i)
+    expect((await seat.getByText('Your turn.').boundingBox()).y).toBeLessThan(phone.viewport.height)
     await expectAccessible(seat)
     await button('Commit plan 1').tap()
     const player = await address()
@@ -184,18 +187,12 @@ describe('a visitor', () => {
     await seat.getByText('this move takes a secret').waitFor()
   })
 
-  it('is told that a move came too late', async () => {
-    const { page, seat, button, log, miss, sitDown, expectAccessible } = await arrive({ colorScheme: 'dark' })
-    await sitDown({ Play: 'Bones', Clock: '1m' })
-    await button('Roll the die').waitFor()
-    const held = []
-    await page.route('**/dev/rpc', (route) => (held.length < 4 ? held.push(route) : route.continue()))
-    await button('Roll the die').click()
-    await miss('dueAt')
-    await expect.poll(log).toEqual(['The keeper skipped you.'])
-    for (const route of held) await route.continue()
-    expect(await seat.getByRole('alert').innerText()).toMatch(/your time may have run out/)
-    await expectAccessible(seat)
+  it('enters a Jackpot, which has no moves, and sees it drawn', async () => {
+    const { seat, log, sitDown } = await arrive()
+    await sitDown({ Play: 'Jackpot' })
+    expect(await seat.getByRole('button').count()).toBe(0)
+    await chain.increaseTime({ seconds: 60 })
+    await expect.poll(log).toContainEqual(expect.stringMatching(/^[\d.]+ POT was paid to /))
   })
 
   it("joins someone else's lobby, and collects its stake when that is called off", async () => {
@@ -210,7 +207,10 @@ describe('a visitor', () => {
         functionName,
         args,
       })
-      await chain.writeContract(request)
+      await chain.waitForTransactionReceipt({
+        hash: await chain.writeContract({ ...request, chain: null }),
+        pollingInterval: 100,
+      })
       return result
     }
     const terms = bones.codecs.config.encode({ requiredStake: parseEther('7'), turnSeconds: 60 })
@@ -242,9 +242,19 @@ describe('a visitor', () => {
     expect(await seating.count()).toBe(0)
   })
 
-  it('plays on with the same wallet after the chain was reset', async () => {
-    const { page, button, address, sitDown } = await arrive()
-    await sitDown({ Play: 'Bones' })
+  it('is told that a move came too late, and plays on with the same wallet after the chain was reset', async () => {
+    const { page, seat, button, address, log, miss, sitDown, expectAccessible } = await arrive({ colorScheme: 'dark' })
+    await sitDown({ Play: 'Bones', Clock: '1m' })
+    await button('Roll the die').waitFor()
+    const held = []
+    await page.route('**/dev/rpc', (route) => (held.length < 4 ? held.push(route) : route.continue()))
+    await button('Roll the die').click()
+    await miss('dueAt')
+    await expect.poll(log).toEqual(['The keeper skipped you.'])
+    for (const route of held) await route.continue()
+    expect(await seat.getByRole('alert').innerText()).toMatch(/your time may have run out/)
+    await expectAccessible(seat)
+
     const visitor = await address()
     await dev.stop()
     for (const name of ['.potkeeper', 'potkeeper.config.ts']) rmSync(cli.path(name), { recursive: true })
