@@ -8,6 +8,7 @@ import { Card } from '../ui/Card.js'
 import type { Wallet } from './createWallet.js'
 import { seatSubscription } from './generated/operations.js'
 import { Happenings } from './Happenings.js'
+import { holdInView } from './holdInView.js'
 import { callHub, joinLobby, playMove } from './hubCalls.js'
 import { listChoices } from './listChoices.js'
 import { Moves } from './Moves.js'
@@ -39,10 +40,10 @@ function Seat({
 
   // On a phone the board fills the screen, and the visitor's clock is about to run.
   useEffect(() => {
-    if (arrivingAt.get() !== lobby.id) return
+    if (arrivingAt.get() !== lobby.id || !headline.current) return undefined
     arrivingAt.set(null)
-    headline.current?.focus({ preventScroll: true })
-    headline.current?.scrollIntoView({ block: 'nearest' })
+    headline.current.focus({ preventScroll: true })
+    return holdInView(headline.current)
   }, [lobby.id])
 
   function act(doing: string, send: () => Promise<bigint>): void {

@@ -138,7 +138,7 @@ describe('a visitor', () => {
     await expectAccessible(seating)
     await sitDown({ Against: '2 bots', Clock: '1m' })
     expect(await button('Commit plan 1').innerText()).toMatch(/explore \d steps?, attack/i)
-    expect((await seat.getByText('Your turn.').boundingBox()).y).toBeLessThan(phone.viewport.height)
+    await expect.poll(async () => (await button('Commit plan 1').boundingBox()).y).toBeLessThan(phone.viewport.height)
     await expectAccessible(seat)
     await button('Commit plan 1').tap()
     const player = await address()
