@@ -12,6 +12,7 @@ const mayImport = {
   replay: ['engine', 'chain', 'db'],
   workers: ['engine', 'chain', 'db'],
   api: ['engine', 'db'],
+  console: ['engine'],
   devnet: ['engine', 'chain'],
   testing: ['engine', 'chain', 'devnet'],
   cli: ['engine', 'chain', 'db', 'indexer', 'replay', 'workers', 'api', 'devnet'],
@@ -23,6 +24,8 @@ function violations(file, source) {
   const [folder] = file.split(sep)
   const isAllowed = (name) => {
     if (name.startsWith('.')) return [folder, ...mayImport[folder]].includes(join(dirname(file), name).split(sep)[0])
+    // It is bundled for a browser.
+    if (folder === 'console') return /^(preact|graphql-ws|viem)(\/|$)/.test(name)
     // The engine runs in a browser, and an installed package has no development dependencies.
     if (folder === 'engine') return /^(viem|microdiff|zod|@noble\/hashes\/.+)$/.test(name)
     return name.startsWith('node:') || name.match(/^(@[^/]+\/)?[^/]+/)[0] in dependencies
@@ -33,13 +36,14 @@ function violations(file, source) {
 
 describe('the import rules', () => {
   it('cover every folder that is compiled', () => {
-    expect(Object.keys(mayImport).sort()).toEqual(JSON.parse(readFileSync('tsconfig.json', 'utf8')).include)
+    const { include } = JSON.parse(readFileSync('tsconfig.json', 'utf8'))
+    expect(Object.keys(mayImport).sort()).toEqual([...include, 'console'].sort())
   })
 
   it.each(Object.keys(mayImport))('hold in %s', (folder) => {
     const files = readdirSync(folder, { recursive: true })
       .map((file) => join(folder, file))
-      .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
+      .filter((file) => /\.tsx?$/.test(file) && !file.endsWith('.test.ts'))
     expect(files.length).toBeGreaterThan(0)
     expect(files.flatMap((file) => violations(file, readFileSync(file, 'utf8')))).toEqual([])
   })
@@ -49,6 +53,7 @@ describe('the import rules', () => {
     ['api', "await import('../chain/x.js')"],
     ['engine', "export * from 'node:fs'"],
     ['db', "import 'vitest'"],
+    ['console', "import '../api/createApi.js'"],
   ])('would catch in %s: %s', (folder, source) => {
     expect(violations(join(folder, 'file.ts'), source)).toHaveLength(1)
   })

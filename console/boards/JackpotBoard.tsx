@@ -26,7 +26,7 @@ export function JackpotBoard({ lobby }: BoardProps): JSX.Element {
     Opens: when(view.opensAt, view.stage === 'UPCOMING'),
     Closes: when(view.closesAt, view.stage === 'OPEN'),
     'Least entry': <Amount value={view.minimumStake} token={token} />,
-    'Winning ticket': view.ticket,
+    'Winning ticket': view.ticket && <code>{view.ticket}</code>,
     Winner: view.winner && <Account address={view.winner} />,
   }
   return (

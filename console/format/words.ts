@@ -18,7 +18,7 @@ export function parseAddress(text: string): string | undefined {
   return /^[\s"']*(0x[0-9a-f]{40})[\s"']*$/.exec(text.toLowerCase())?.[1]
 }
 
-const MAX_FIELD_LENGTH = 60
+const MAX_FIELD_LENGTH = 32
 
 /** `{ damage: 7, isCritical: true, isAmbush: false }` as `damage 7, critical`. */
 export function describeFields(fields: unknown): string {

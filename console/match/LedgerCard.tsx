@@ -11,6 +11,7 @@ import { Loaded } from '../ui/Loaded.js'
 import { Pager, useCursor } from '../ui/Pager.js'
 import { type Column, Table } from '../ui/Table.js'
 import { Time } from '../ui/Time.js'
+import { focusScrubber } from './Scrubber.js'
 
 const books = { steps: 'Steps', entries: 'Entries', randomness: 'Randomness', claims: 'Claims', refunds: 'Refunds' }
 
@@ -30,7 +31,11 @@ function bookOf(ledger: LedgerQuery['lobby'], { id, token }: MatchFragment): Boo
     <Account key="who" address={address} />,
     <Amount key="amount" value={amount} token={token} />,
   ]
-  const link = (step: number): JSX.Element => <a href={href(`/lobbies/${id}`, { step })}>Step {step}</a>
+  const link = (step: number): JSX.Element => (
+    <a class="step" href={href(`/lobbies/${id}`, { step })} onClick={focusScrubber}>
+      Step {step}
+    </a>
+  )
   if (steps) {
     const entries = steps.nodes.map((row) => {
       const cells = [
@@ -78,7 +83,13 @@ function bookOf(ledger: LedgerQuery['lobby'], { id, token }: MatchFragment): Boo
 }
 
 const columnsOf = (names: string[]): Column<Entry>[] => [
-  ...names.map((name, index): Column<Entry> => ({ name, cell: ({ cells }) => cells[index] })),
+  ...names.map(
+    (name, index): Column<Entry> => ({
+      name,
+      kind: name === 'What' ? 'prose' : undefined,
+      cell: ({ cells }) => cells[index],
+    }),
+  ),
   { name: 'Time (UTC)', cell: ({ at }) => <Time at={at} /> },
   { name: 'Transaction', cell: ({ transactionHash }) => <Hex value={transactionHash} /> },
   { name: 'Finality', cell: ({ final }) => <Finality isFinal={final} /> },

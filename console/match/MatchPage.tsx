@@ -13,7 +13,7 @@ import { Badge, Finality, Notice } from '../ui/Badge.js'
 import { Card, Empty, Heading } from '../ui/Card.js'
 import { DutyTable } from '../ui/DutyTable.js'
 import { Loaded } from '../ui/Loaded.js'
-import { nameOfGame, Phase, Verdict } from '../ui/lobbyParts.js'
+import { hasEnded, nameOfGame, Phase, Verdict } from '../ui/lobbyParts.js'
 import { useCursor } from '../ui/Pager.js'
 import { DetailsCard, WaitsCard } from './factCards.js'
 import { LedgerCard } from './LedgerCard.js'
@@ -100,7 +100,7 @@ function Match({ lobby }: { lobby: MatchFragment }): JSX.Element {
   return (
     <Nicknames.Provider value={nicknames}>
       <Warnings lobby={lobby} />
-      <div class="columns">
+      <div class="columns match">
         <div class="stack">
           <Card title="Board" aside={state}>
             <Scrubber step={step} last={lobby.step} />
@@ -112,18 +112,16 @@ function Match({ lobby }: { lobby: MatchFragment }): JSX.Element {
           <div class="play" hidden={step !== null}>
             <PlayPanel lobbyId={id} />
           </div>
-          {!!lobby.runs?.length && lobby.game.engine && (
-            <RunEventsCard lobby={lobby} step={settled} version={version} />
-          )}
         </div>
         <div class="stack">
-          <WaitsCard lobby={shown} />
+          {!hasEnded(shown.phase) && <WaitsCard lobby={shown} />}
           <MoneyCard lobby={shown} />
         </div>
       </div>
+      {!!lobby.runs?.length && lobby.game.engine && <RunEventsCard lobby={lobby} step={settled} version={version} />}
       <DetailsCard lobby={lobby} />
-      <Duties lobbyId={id} version={version} />
       <LedgerCard lobby={lobby} step={step} version={version} />
+      <Duties lobbyId={id} version={version} />
     </Nicknames.Provider>
   )
 }

@@ -2,6 +2,9 @@ import type { JSX } from 'preact'
 import { setParams } from '../router.js'
 import { Step } from '../ui/Pager.js'
 
+/** For a link to a step, which may be far below the board that it changes. */
+export const focusScrubber = (): void => void setTimeout(() => document.getElementById('scrubber')?.focus())
+
 /** `step` is null in the present, which is the slider's right end and moves on with the match. */
 export function Scrubber({ step, last }: { step: number | null; last: number }): JSX.Element | null {
   if (last === 0) return null
@@ -10,6 +13,7 @@ export function Scrubber({ step, last }: { step: number | null; last: number }):
   return (
     <div class="scrubber">
       <input
+        id="scrubber"
         type="range"
         aria-label="Step"
         aria-valuetext={step === null ? 'Now' : `Step ${at} of ${last}`}

@@ -5,7 +5,6 @@ import { Account, Hex } from '../ui/Account.js'
 import { Amount } from '../ui/Amount.js'
 import { Card, Facts } from '../ui/Card.js'
 import { JsonView } from '../ui/JsonView.js'
-import { hasEnded } from '../ui/lobbyParts.js'
 import { Countdown, From, Time } from '../ui/Time.js'
 
 const waitNames: Record<WaitKind, string> = {
@@ -17,7 +16,6 @@ const waitNames: Record<WaitKind, string> = {
 }
 
 function whyNoWaits({ phase, waits, historical, problem }: MomentFragment): string {
-  if (hasEnded(phase)) return 'Nothing: it has ended.'
   if (phase === 'WAITING_RANDOMNESS') return 'Its randomness provider.'
   if (phase === 'WAITING_FOR_PLAYERS') return 'Players, or its start.'
   if (waits) return 'Its game names nothing.'

@@ -3,7 +3,7 @@ import { percentOf } from '../format/formatAmount.js'
 import { formatDuration } from '../format/formatTime.js'
 import { counted, sentenceCase } from '../format/words.js'
 import type { HealthQuery } from '../generated/operations.js'
-import { blocksBehind, isBudgetLow, isKeyBlocked, isQueueSilent } from '../shell/findProblems.js'
+import { blocksBehind, isBudgetLow, isKeyBlocked, isKeyShared, isQueueSilent } from '../shell/findProblems.js'
 import { Hex } from '../ui/Account.js'
 import { Amount, gasMoney } from '../ui/Amount.js'
 import { Badge, Notice } from '../ui/Badge.js'
@@ -30,14 +30,14 @@ const queueColumns = (keeper: Keeper): Column<Keeper['queues'][number]>[] => [
   { name: 'Failed', kind: 'number', cell: ({ failed }) => <span class={failed > 0 ? 'loss' : ''}>{failed}</span> },
 ]
 
-const keyColumns: Column<Keeper['keys'][number]>[] = [
+const keyColumns = (keeper: Keeper): Column<Keeper['keys'][number]>[] => [
   {
     name: 'Key',
     cell: (key) => (
       <>
         <Hex value={key.address} /> {key.low && <Badge tone="bad">Low</Badge>}{' '}
         {isKeyBlocked(key) && <Badge tone="warn">Waiting</Badge>}{' '}
-        {key.usedElsewhereAt && <Badge tone="warn">Used elsewhere</Badge>}
+        {isKeyShared(key, keeper) && <Badge tone="warn">Used elsewhere</Badge>}
       </>
     ),
   },
@@ -56,7 +56,7 @@ function Indexer({ status }: Pick<HealthQuery, 'status'>): JSX.Element {
   const lag = {
     Lag: behind === null ? 'Unknown' : counted(behind, 'block'),
     'Head block': status.headBlock,
-    'Its time': status.headTimestamp && <Ago at={status.headTimestamp} />,
+    'Head mined': status.headTimestamp && <Ago at={status.headTimestamp} />,
   }
   const facts = {
     'Indexed block': status.indexedBlock,
@@ -134,7 +134,7 @@ export function HealthCards({ health: { status, keeper } }: { health: HealthQuer
           <Card title="Keys">
             <Table
               name="Keys"
-              columns={keyColumns}
+              columns={keyColumns(keeper)}
               rows={keeper.keys}
               keyOf={({ address }) => address}
               empty="The keeper holds no key."

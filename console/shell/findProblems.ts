@@ -8,6 +8,7 @@ export type Problem = { text: string; path: string }
 
 const SILENT_QUEUE_SECONDS = 60
 const BLOCKED_KEY_SECONDS = 300
+const SHARED_KEY_SECONDS = 86_400
 
 export function blocksBehind({ headBlock, indexedBlock }: ProgressFragment): number | null {
   return headBlock && indexedBlock ? Math.max(0, Number(BigInt(headBlock) - BigInt(indexedBlock))) : null
@@ -23,6 +24,9 @@ export const isQueueSilent = ({ countedAt }: Keeper['queues'][number], { seenAt 
 export const isKeyBlocked = ({ oldestPendingSeconds }: Keeper['keys'][number]): boolean =>
   (oldestPendingSeconds ?? 0) > BLOCKED_KEY_SECONDS
 
+export const isKeyShared = ({ usedElsewhereAt }: Keeper['keys'][number], { seenAt }: Keeper): boolean =>
+  usedElsewhereAt !== null && Number(seenAt) - Number(usedElsewhereAt) < SHARED_KEY_SECONDS
+
 function keeperProblems(keeper: Keeper): (string | false)[] {
   const { running, holding, keys, queues, failures, openDuties } = keeper
   const isOverBudget = openDuties.some(({ status }) => status === 'OVER_BUDGET')
@@ -32,7 +36,7 @@ function keeperProblems(keeper: Keeper): (string | false)[] {
     isOverBudget ? 'Duties are over budget' : isBudgetLow(keeper) && 'The gas budget is nearly spent',
     keys.some(({ low }) => low) && 'A key is low on gas money',
     keys.some(isKeyBlocked) && 'A transaction is not being mined',
-    keys.some(({ usedElsewhereAt }) => usedElsewhereAt !== null) && 'A key was used elsewhere',
+    keys.some((key) => isKeyShared(key, keeper)) && 'A key was used elsewhere',
     queues.some(({ paused }) => paused) && 'A queue is paused',
     queues.some((queue) => isQueueSilent(queue, keeper)) && 'A queue cannot be reached',
     failures.totalCount > 0 && counted(failures.totalCount, 'failed duty', 'failed duties'),

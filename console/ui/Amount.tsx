@@ -14,10 +14,13 @@ type Props = { value: string | bigint; token: Unit; isSigned?: boolean; isBare?:
 /** An exact amount. `isBare` leaves the symbol to a heading. */
 export function Amount({ value, token, isSigned, isBare }: Props): JSX.Element {
   const sign = isSigned && BigInt(value) !== 0n ? (BigInt(value) > 0n ? 'gain' : 'loss') : ''
+  // Every digit shows, and the eye is spared the smallest.
+  const [, head, tail] = /^([^.]*(?:\.\d{0,6})?)(.*)$/.exec(formatAmount(value, token.decimals)) ?? []
   return (
     <span class={`amount ${sign}`} title={`${value} of the smallest unit`}>
       {sign === 'gain' && '+'}
-      {formatAmount(value, token.decimals)}
+      {head}
+      {tail && <small>{tail}</small>}
       {token.decimals === null && <span class="muted"> units</span>}
       {!isBare && (
         <>

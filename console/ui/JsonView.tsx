@@ -68,6 +68,19 @@ export function JsonView({ value, depth = 0 }: { value: unknown; depth?: number 
       </span>
     )
   }
+  if (Array.isArray(value) && depth < 2 && !value.some((item) => isPlain(item) || Array.isArray(item))) {
+    return (
+      <div class="table-top">
+        {entries.map(([index, item]) => (
+          <div key={index} class="place">
+            <strong>{index}</strong>
+            <JsonView value={item} depth={depth + 1} />
+          </div>
+        ))}
+        {rest}
+      </div>
+    )
+  }
   return (
     <>
       <dl class="json">

@@ -11,10 +11,15 @@ function findChromium() {
   return candidates.find((file) => existsSync(file)) ?? expect.fail(advice)
 }
 
-/** The machine's Chromium, until the end of the test. */
-export async function launchBrowser() {
+/** The machine's Chromium, for the caller to close. */
+export function startBrowser() {
   const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update']
-  const browser = await chromium.launch({ executablePath: findChromium(), args })
+  return chromium.launch({ executablePath: findChromium(), args })
+}
+
+/** The same, until the end of the test. */
+export async function launchBrowser() {
+  const browser = await startBrowser()
   onTestFinished(() => browser.close())
   return browser
 }
