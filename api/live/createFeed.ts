@@ -32,8 +32,10 @@ export type FeedOptions = Reading & {
   onEmpty(): void
 }
 
+type Kept = { frame: Promise<Frame | undefined>; bytes: number; askedAt: number }
+
 /** What has been read since the last change. */
-type Round = { frames: Map<string, Promise<Frame | undefined>>; shown: Set<bigint>; probes: Probe[]; hasBegun: boolean }
+type Round = { frames: Map<string, Kept>; shown: Set<bigint>; probes: Probe[]; hasBegun: boolean }
 
 /** Clients choose their marks, and so could otherwise fill a round. */
 const FRAMES_PER_ROUND = 8
@@ -47,7 +49,7 @@ const newRound = (): Round => ({ frames: new Map(), shown: new Set(), probes: []
  * same in one round get the same. So nothing queues for a slow one, and it misses no reorg and no divergence.
  */
 export function createFeed(options: FeedOptions): Feed {
-  const { service, watch, following, turn, onEmpty } = options
+  const { service, watch, limits, following, turn, onEmpty } = options
   const waiting = new Set<() => void>()
   const emptied = new AbortController()
   let round = newRound()
@@ -93,13 +95,22 @@ export function createFeed(options: FeedOptions): Feed {
   function frameAfter(cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
     const [asked, { frames }] = [round, round]
     const key = `${cause} ${since ? encodeResume(since) : ''}`
-    let frame = frames.get(key)
-    if (frame) return frame
-    frame = lastRead.then(() => read(asked, cause, since))
-    lastRead = frame
+    const known = frames.get(key)
+    if (known) return Object.assign(known, { askedAt: Date.now() }).frame
+    const kept: Kept = { frame: lastRead.then(() => read(asked, cause, since)), bytes: 0, askedAt: Date.now() }
+    lastRead = kept.frame.then((frame) => {
+      kept.bytes = frame?.message?.json.length ?? 0
+    })
     if (frames.size >= FRAMES_PER_ROUND) frames.delete(frames.keys().next().value as string)
-    frames.set(key, frame)
-    return frame
+    frames.set(key, kept)
+    return kept.frame
+  }
+
+  /** Or else each idle subscription could hold megabytes. */
+  function forgetLargeFrames(): void {
+    for (const [key, { bytes, askedAt }] of round.frames) {
+      if (bytes > limits.keptBytes && Date.now() - askedAt >= limits.keptMs) round.frames.delete(key)
+    }
   }
 
   function hasClockNews({ headBlock, headTimestamp, chainTime }: Bookmark): boolean {
@@ -116,6 +127,7 @@ export function createFeed(options: FeedOptions): Feed {
     hear(news, bookmark) {
       // A read that has yet to begin will see the change anyway.
       if (!round.hasBegun) return
+      forgetLargeFrames()
       const isDue = !news || Date.now() >= retryAt
       if (!isDue && !concerns(watch, reads > 0 ? undefined : round.shown, news) && !hasClockNews(bookmark)) return
       round = newRound()
@@ -125,22 +137,28 @@ export function createFeed(options: FeedOptions): Feed {
     },
 
     join({ since, send, onEnd }) {
+      let mark = since
+      let digest: string | undefined
+      let cause: UpdateCause = 'CURRENT'
       let hasLeft = false
       let wake = (): void => {}
 
+      /** Says whether there is more at once. The frame must not outlive it, as a subscriber may then wait for days. */
+      async function advance(): Promise<boolean> {
+        const frame = await frameAfter(cause, mark)
+        if (!frame || hasLeft) return false
+        if (frame.message && (frame.isNews || frame.digest !== digest)) await send(frame.message)
+        if (frame.isLast && !hasLeft) onEnd()
+        mark = frame.mark
+        digest = frame.digest ?? digest
+        cause = 'CHANGED'
+        return frame.more === 'now'
+      }
+
       async function follow(): Promise<void> {
-        let [mark, digest, cause]: [Mark | undefined, string | undefined, UpdateCause] = [since, undefined, 'CURRENT']
         while (!hasLeft) {
           const asked = round
-          const frame: Frame | undefined = await frameAfter(cause, mark)
-          if (!frame || hasLeft) return
-          if (frame.message && (frame.isNews || frame.digest !== digest)) await send(frame.message)
-          if (hasLeft) return
-          if (frame.isLast) return onEnd()
-          mark = frame.mark
-          digest = frame.digest ?? digest
-          cause = 'CHANGED'
-          if (asked !== round || frame.more === 'now') continue
+          if ((await advance()) || asked !== round || hasLeft) continue
           await new Promise<void>((resolve) => {
             wake = resolve
             waiting.add(wake)

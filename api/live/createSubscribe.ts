@@ -62,8 +62,7 @@ export function createSubscribe(service: Service, listener: Listener | undefined
       stop.abort()
       follower = undefined
     }
-    const batchSize = limits.divergencesPerUpdate
-    const feed = createFeed({ service, operation, watch, batchSize, following, turn, onEmpty })
+    const feed = createFeed({ service, operation, watch, limits, following, turn, onEmpty })
     feeds.set(watch.key, feed)
     return feed
   }

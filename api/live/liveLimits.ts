@@ -13,6 +13,9 @@ export const liveLimits = {
   /** What a websocket may have left unread when there is more to send. */
   unsentBytes: 16_000_000,
   divergencesPerUpdate: 100,
+  /** A larger result is kept for newcomers only while they keep coming, this often. */
+  keptBytes: 16_000,
+  keptMs: 2_000,
 }
 
 export type LiveLimits = typeof liveLimits

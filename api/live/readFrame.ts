@@ -6,6 +6,7 @@ import type { Service } from '../createService.js'
 import type { UpdateCause } from '../generated/resolvers.js'
 import type { Operation } from '../operations/createPrepare.js'
 import { formatError } from '../refusal.js'
+import type { LiveLimits } from './liveLimits.js'
 import { readIndexed } from './readNews.js'
 import { type Progress, readProgress } from './readProgress.js'
 import type { Watch } from './readWatch.js'
@@ -33,7 +34,7 @@ export type Frame = {
   probes: Probe[]
 }
 
-export type Reading = { service: Service; operation: Operation; watch: Watch; batchSize: number }
+export type Reading = { service: Service; operation: Operation; watch: Watch; limits: LiveLimits }
 
 const PASSING = ['INTERNAL_SERVER_ERROR', 'TIMEOUT', 'SERVER_BUSY']
 
@@ -65,14 +66,15 @@ async function readPassingLobbies(db: Db, { scope }: Watch): Promise<bigint[]> {
 
 /** Executes a subscription once, in one snapshot. It throws if the database cannot be read. */
 export function readFrame(reading: Reading, cause: UpdateCause, since: Mark | undefined): Promise<Frame> {
-  const { service, operation, watch, batchSize } = reading
+  const { service, operation, watch, limits } = reading
   const { subject, hash } = watch
   return service.inSnapshot(async (context): Promise<Frame> => {
     const { db } = context
     const shown = new Set(subject === 'player' ? await readPassingLobbies(db, watch) : [])
     const probes: Probe[] = []
     if (hash && (await readIndexed(db, [hash])).size === 0) return { shown, probes }
-    const progress = hash || subject === 'status' ? undefined : await readProgress(db, watch, since, batchSize)
+    const progress =
+      hash || subject === 'status' ? undefined : await readProgress(db, watch, since, limits.divergencesPerUpdate)
     const { mark, more, reorged = false, divergences = [] } = progress ?? {}
     const isNews = reorged || divergences.length > 0
     if (subject === 'replayDivergences' && cause === 'CHANGED' && !isNews) return { mark, more, shown, probes }

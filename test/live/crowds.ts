@@ -90,7 +90,23 @@ describe('a crowd', () => {
     await crowd.leave()
     await expect.poll(timers).toBeLessThanOrEqual(before.timers)
     await expect.poll(() => heapUsed() - before.heap).toBeLessThan(held / 20)
-    console.info({ held, kept: heapUsed() - before.heap, figures })
+    if (process.env.TEST_LOG_LEVEL) console.info({ held, kept: heapUsed() - before.heap, figures })
+  })
+})
+
+describe('a result', () => {
+  it('is kept for newcomers, unless it is large', async () => {
+    liveLimits.keptMs = 0
+    const id = await openBones()
+    await change(id, { config: `0x${'0'.repeat(liveLimits.keptBytes)}` })
+    const join = (field) => live.watch(`subscription { lobby(id: ${id}) { lobby { ${field} } } }`).next()
+    await Promise.all([join('pot'), join('config')])
+    await live.settled()
+    const { reads } = live.seen
+    await join('pot')
+    expect(live.seen.reads).toBe(reads)
+    await join('config')
+    expect(live.seen.reads).toBe(reads + 1)
   })
 })
 
