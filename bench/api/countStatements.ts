@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Results } from '../results.js'
+import { median, type Results } from '../results.js'
 import { launch } from '../sync/launch.js'
 import { ask } from './ask.js'
 import type { History } from './deriveHistory.js'
@@ -8,7 +8,7 @@ import { type Api, apiCommand, freePort, onPort, untilServing } from './withApi.
 
 /** Even the smallest page has a lobby at every stage, so each size needs the same kinds of row. */
 const SIZES = [50, 100, 500]
-const TRIES = 5
+const TRIES = 7
 /** A `commit` may follow the answer. */
 const SETTLE_MS = 20
 
@@ -35,7 +35,7 @@ function selections({ marks: { player, token } }: History): Record<string, strin
   }
 }
 
-/** The least of a few tries, as the process also has statements of its own. */
+/** The median of a few tries, as the process also has statements of its own. */
 async function countFor(counter: StatementCounter, url: string, selection: string, first: number): Promise<number> {
   const operation = { query: `query ($first: Int) { ${selection} }`, variables: { first } }
   const counts: number[] = []
@@ -46,7 +46,7 @@ async function countFor(counter: StatementCounter, url: string, selection: strin
     await sleep(SETTLE_MS)
     counts.push(counter.count() - before)
   }
-  return Math.min(...counts)
+  return median(counts)
 }
 
 /** Counts on the wire, for a process that only serves the API of `api`'s database. */

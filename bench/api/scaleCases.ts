@@ -26,9 +26,9 @@ export const plantReportsSql = `
   insert into replay_divergences (
     position, lobby_id, seq, block_number, step, kind, event, engine_value, chain_value, diff, transaction_hash, resolved_at
   )
-    select position, lobby_id, position - 1, block_number, step, case when lobby_id % 3 = 0 then 'PHASE' else 'STATE' end,
-      'ActionCommitted', '1', '2', '[]', transaction_hash, case when lobby_id % 7 = 0 then now() end
-    from steps where lobby_id % 4 = 0;
+    select position, id, position - 1, block_number, step, case when id % 3 = 0 then 'PHASE' else 'STATE' end,
+      'ActionCommitted', '1', '2', '[]', state_digest, case when id % 7 = 0 then now() end
+    from lobbies where id % 4 = 0;
   analyze`
 
 /** For each filter, values that something meets. */

@@ -44,5 +44,7 @@ export function watch<Data, Variables extends AnyVariables>(
 ): { seen(): Data[]; stop(): void } {
   const results: OperationResult<Data, Variables>[] = []
   const { unsubscribe } = client.subscription(document, variables).subscribe((result) => results.push(result))
-  return { seen: () => results.map((result) => dataOf(result)), stop: unsubscribe }
+  // When a subscription ends, urql repeats its last result, without `hasNext`.
+  const seen = (): Data[] => results.filter(({ hasNext, error }) => hasNext || error).map((result) => dataOf(result))
+  return { seen, stop: unsubscribe }
 }
