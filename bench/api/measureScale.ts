@@ -9,6 +9,8 @@ type Request = { url: string; operation: Operation }
 export const SCALE = 10
 const PAGE = 20
 const WALK = 1000
+/** A list that is this slow is not repeated further, so that it cannot hold up the rest. */
+const PATIENCE_MS = 3000
 
 function operationOf({ field, args, owner }: ListCase, first: number, selection: string, after?: string): Operation {
   const page = `page: ${field}(${args} first: ${first}, after: $after) { ${selection} }`
@@ -30,14 +32,15 @@ async function walk({ url }: Api, list: ListCase): Promise<string[]> {
 /** The median ms of each request. They take turns, so a busy moment slows all alike. The first third is a warm-up. */
 async function timeInTurn(requests: readonly Request[], repeats: number): Promise<number[]> {
   const times = requests.map((): number[] => [])
-  for (let repeat = 0; repeat < repeats; repeat++) {
+  const deadline = performance.now() + PATIENCE_MS
+  for (let repeat = 0; repeat < repeats && (repeat < 3 || performance.now() < deadline); repeat++) {
     for (const [index, { url, operation }] of requests.entries()) {
       const startedAt = performance.now()
       await post(url, operation)
-      if (repeat >= repeats / 3) times[index]?.push(performance.now() - startedAt)
+      times[index]?.push(performance.now() - startedAt)
     }
   }
-  return times.map(median)
+  return times.map((all) => median(all.slice(Math.floor(all.length / 3))))
 }
 
 /** Times the first and the last page of every list, on a database and on one with `SCALE` times its lobbies. */
@@ -61,6 +64,7 @@ export async function measureScale(
         requests.push({ url: api.url, operation: operationOf(list, PAGE, selection, after) })
     }
     const [first = 0, last = 0, largeFirst = 0, largeLast = 0] = await timeInTurn(requests, repeats)
+    console.error(`scale: ${list.name}: ${[first, largeFirst, last, largeLast].map((ms) => ms.toFixed(1)).join(' ')} ms`)
     rows.push({
       list: list.name,
       items: lengths.join(' → '),
