@@ -64,7 +64,9 @@ export async function measureScale(
         requests.push({ url: api.url, operation: operationOf(list, PAGE, selection, after) })
     }
     const [first = 0, last = 0, largeFirst = 0, largeLast = 0] = await timeInTurn(requests, repeats)
-    console.error(`scale: ${list.name}: ${[first, largeFirst, last, largeLast].map((ms) => ms.toFixed(1)).join(' ')} ms`)
+    console.error(
+      `scale: ${list.name}: ${[first, largeFirst, last, largeLast].map((ms) => ms.toFixed(1)).join(' ')} ms`,
+    )
     rows.push({
       list: list.name,
       items: lengths.join(' → '),

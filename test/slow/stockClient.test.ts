@@ -4,7 +4,7 @@ import { auditServer } from 'graphql-http'
 import { zeroHash } from 'viem'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { devKey } from '../../devnet/devKeys.js'
-import { connect, dataOf } from '../client/connect.js'
+import { connect, dataOf, watch } from '../client/connect.js'
 import { generateClient } from '../client/generateClient.js'
 import { readExamples } from '../client/readExamples.js'
 import { createCli, graphql } from '../support/cli.js'
@@ -104,8 +104,10 @@ it.each(ofKind('query'))('answers the query at %s', async (_, operation) => {
 describe.each(['graphql-sse', 'graphql-ws'])('over %s', (transport) => {
   it.each(ofKind('subscription'))('starts the subscription at %s', async (_, operation) => {
     const client = clientOver(transport)
-    const subscription = client.subscription(documents[operation.name], valuesFor(operation))
-    expectData(dataOf(await subscription.toPromise()))
+    const { seen, stop } = watch(client, documents[operation.name], valuesFor(operation))
+    onTestFinished(stop)
+    await expect.poll(seen).not.toEqual([])
+    expectData(seen()[0])
   })
 
   it('lets a player watch a match, move in it, and wait until the move is indexed', async () => {
