@@ -4,6 +4,7 @@ import type { Db } from '../../db/connect.js'
 import type { ObservationRow, WaitRow } from '../../db/tables.js'
 import type { Wait } from '../../engine/index.js'
 import { groupByLobby } from '../groupByLobby.js'
+import { idArray } from './idArray.js'
 
 export type Observation = ObservationRow & { waits: Wait[] }
 
@@ -17,7 +18,7 @@ function toWait({ kind, actor, subject, dueAt, forfeitAt }: WaitRow): Wait {
 export async function loadObservations(db: Db, ids: readonly bigint[]): Promise<(Observation | undefined)[]> {
   const { rows } = await sql<Joined>`
     select * from observations left join waits using (lobby_id)
-    where lobby_id = any(${ids}::int8[]) order by lobby_id, index`.execute(db)
+    where lobby_id = any(${idArray(ids)}) order by lobby_id, index`.execute(db)
   return groupByLobby(ids, rows).map((group) => {
     if (!group[0]) return undefined
     const { lobbyId, pending, stateDigest, problem, calledState } = group[0]

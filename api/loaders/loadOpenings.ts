@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import type { Hex } from 'viem'
 import type { Db } from '../../db/connect.js'
+import { idArray } from './idArray.js'
 
 /** The transaction that opened each lobby, unless a reorg has cut it from the log, whose sound part ends at `end`. */
 export async function loadOpenings(db: Db, ids: readonly bigint[], end: bigint): Promise<(Hex | null)[]> {
@@ -10,6 +11,6 @@ export async function loadOpenings(db: Db, ids: readonly bigint[], end: bigint):
       select transaction_hash from events where lobby_id = any(array[wanted.id]) and position <= ${end}
       order by lobby_id, position limit 1
     ) as hash
-    from unnest(${ids}::int8[]) with ordinality wanted (id, place) order by place`.execute(db)
+    from unnest(${idArray(ids)}) with ordinality wanted (id, place) order by place`.execute(db)
   return rows.map(({ hash }) => hash)
 }

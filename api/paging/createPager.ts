@@ -2,6 +2,7 @@ import DataLoader from 'dataloader'
 import { sql } from 'kysely'
 import type { Db } from '../../db/connect.js'
 import { groupRows } from '../groupByLobby.js'
+import { idArray } from '../loaders/idArray.js'
 import { type Connection, createConnection, type PageArgs } from './createConnection.js'
 import type { List, Range } from './list.js'
 import { orderOf, selectRange } from './selectRange.js'
@@ -22,13 +23,13 @@ export function createPager<Column extends string, Row extends Record<Column, bi
   const counts = new DataLoader<bigint, number>(async (ids) => {
     const { rows } = await sql<{ count: bigint }>`
       select (select count(*) from (${list.rows}) list where ${isOwned})
-      from unnest(${ids}::int8[]) with ordinality owner (id, place) order by place`.execute(db)
+      from unnest(${idArray(ids)}) with ordinality owner (id, place) order by place`.execute(db)
     return rows.map(({ count }) => Number(count))
   })
 
   async function readRanges(ids: readonly bigint[], range: Range): Promise<Row[][]> {
     const { rows } = await sql<Row>`
-      select page.* from unnest(${ids}::int8[]) owner (id), lateral (${selectRange(list, range, isOwned)}) page
+      select page.* from unnest(${idArray(ids)}) owner (id), lateral (${selectRange(list, range, isOwned)}) page
       order by ${sql.ref(column)}, ${orderOf(list)}`.execute(db)
     return groupRows(ids, rows, (row) => row[column])
   }
