@@ -96,7 +96,7 @@ function Paged({ where }: { where: ReplayDivergenceFilter }): JSX.Element {
 
 export function DivergencesPage(): JSX.Element {
   const { params } = usePlace()
-  const games = useQuery(choicesQuery, {}).data?.games.nodes
+  const games = useQuery(choicesQuery, {}, POLL_MS).data?.games.nodes
   const show = choiceOf(params.get('show'), shows) ?? 'newest'
   const kind = choiceOf(params.get('kind'), divergenceKinds)
   const [game = '', lobbyId = ''] = ['game', 'lobby'].map((name) => params.get(name)?.trim().toLowerCase())

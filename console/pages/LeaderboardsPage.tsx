@@ -121,7 +121,7 @@ function Leaderboards({ choices: { games, tokens } }: { choices: ChoicesQuery })
 }
 
 export function LeaderboardsPage(): JSX.Element {
-  const choices = useQuery(choicesQuery, {})
+  const choices = useQuery(choicesQuery, {}, POLL_MS)
   return (
     <>
       <Heading title="Leaderboards" />

@@ -56,7 +56,7 @@ export function LobbiesPage(): JSX.Element {
   const [game = '', token = ''] = ['game', 'token'].map((name) => params.get(name)?.trim().toLowerCase())
   const where = { ...filters[show], game: game || null, token: token || null }
 
-  const choices = useQuery(choicesQuery, {}).data
+  const choices = useQuery(choicesQuery, {}, POLL_MS).data
   // Only a first page can be subscribed to. It is followed all the while, so that going back to it is instant.
   const first = useLive(lobbiesSubscription, { where, orderBy })
   const later = useQuery(laterLobbiesQuery, after ? { where, orderBy, after } : null, POLL_MS)
