@@ -11,6 +11,7 @@ import { type Context, createContext } from './createContext.js'
 import { createMaskError } from './createMaskError.js'
 import type { HubCalls } from './hubCalls.js'
 import { createGuard, type Guard } from './limits/createGuard.js'
+import { createTally } from './limits/createTally.js'
 import { fieldWeights } from './limits/fieldWeights.js'
 import { limits } from './limits/limits.js'
 import { defaultPolicy, type Policy } from './limits/policy.js'
@@ -19,7 +20,7 @@ import { createPrepare, type Operation, type Params } from './operations/createP
 import { createRun } from './operations/createRun.js'
 import { settleListItems } from './operations/settleListItems.js'
 import { playerResolvers } from './players/playerResolvers.js'
-import { refusal, serverBusy } from './refusal.js'
+import { httpRefusal, refusal, serverBusy } from './refusal.js'
 import { connectionResolvers } from './resolvers/connectionResolvers.js'
 import { resolvers } from './resolvers/resolvers.js'
 
@@ -44,13 +45,15 @@ export type Service = {
   /** Parses, validates and holds to the limits, without reading any data. It remembers the queries that it has seen. */
   prepare(params: Params): Operation | { errors: readonly GraphQLError[] }
   /**
-   * Runs an operation in one snapshot, which is no older than the call. For a subscription, it resolves the fields
-   * once on `rootValue`. It never rejects, and its errors are masked.
+   * Runs a client's query in one snapshot, which is no older than the call. It never rejects, and its errors are masked.
    */
-  execute(operation: Operation, rootValue?: unknown): Promise<ExecutionResult>
+  execute(operation: Operation, client: string): Promise<ExecutionResult>
   /** Gives `work` a context whose reads all see one snapshot, until it returns. Its errors are not masked. */
   inSnapshot<Result>(work: (context: Context) => Promise<Result>): Promise<Result>
-  /** As `execute`, in the snapshot of a context from `inSnapshot`. Operations that share one share its loaders. */
+  /**
+   * As `execute`, in the snapshot of a context from `inSnapshot`. Operations that share one share its loaders. For a
+   * subscription, it resolves the fields once on `rootValue`.
+   */
   executeIn(context: Context, operation: Operation, rootValue?: unknown): Promise<ExecutionResult>
   /** Anything thrown, as a client may see it. An internal error is logged. */
   mask(error: unknown): GraphQLError
@@ -83,7 +86,7 @@ export function createService(options: ServiceOptions): Service {
       return refusal('TIMEOUT', 'The database took too long over this query. Ask for less, or try again.')
     },
   })
-  let queries = 0
+  const queries = createTally({ perClient: limits.queriesInFlightPerClient, total: limits.queriesInFlight })
 
   const executeIn: Service['executeIn'] = async (context, operation, rootValue) => {
     try {
@@ -95,18 +98,17 @@ export function createService(options: ServiceOptions): Service {
     }
   }
 
-  const execute: Service['execute'] = async (operation, rootValue) => {
-    // Subscriptions have limits of their own, and an update must not be lost to a crowd of queries.
-    const counted = operation.node.operation === 'query' ? 1 : 0
-    if (queries + counted > limits.queriesInFlight) return { errors: [serverBusy()] }
-    queries += counted
+  const execute: Service['execute'] = async (operation, client) => {
+    const release = queries(client)
+    if (release === 'server') return { errors: [serverBusy()] }
+    if (release === 'client') {
+      const message = `This address has ${limits.queriesInFlightPerClient} queries under way. Wait for their answers.`
+      return { errors: [httpRefusal('RATE_LIMITED', message, 429, 1)] }
+    }
     try {
-      return await snapshots(
-        (db) => executeIn(createContext(db, catalogue, calls), operation, rootValue),
-        operation.node,
-      )
+      return await snapshots((db) => executeIn(createContext(db, catalogue, calls), operation), operation.node)
     } finally {
-      queries -= counted
+      release()
     }
   }
 

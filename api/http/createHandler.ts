@@ -51,7 +51,7 @@ export function createHandler(service: Service, fallback: Fallback): Handler {
     const operation = params && service.prepare(params)
     if (operation && 'errors' in operation) return sendResult(response, operation, type)
     if (operation?.node.operation !== 'query') return fallback(request, response, body)
-    return sendResult(response, await service.execute(operation), type)
+    return sendResult(response, await service.execute(operation, guard.clientOf(request)), type)
   }
 
   return async (request, response) => {

@@ -17,13 +17,15 @@ function useBodies(bodies: WeakMap<IncomingMessage, string>): Plugin<object, { r
 }
 
 /** Gives the service every operation to check, and every query to run. */
-function useService({ prepare, execute }: Service): Plugin {
+function useService({ prepare, execute, guard }: Service): Plugin<object, { req: IncomingMessage }> {
   return {
-    onParams({ paramsHandler, setParamsHandler }) {
+    onParams({ paramsHandler, setParamsHandler, context }) {
       setParamsHandler((payload) => {
         const operation = prepare({ ...payload.params, query: payload.params.query ?? '' })
         if ('errors' in operation) return operation
-        return operation.node.operation === 'query' ? execute(operation) : paramsHandler(payload)
+        return operation.node.operation === 'query'
+          ? execute(operation, guard.clientOf(context.req))
+          : paramsHandler(payload)
       })
     },
   }

@@ -26,6 +26,6 @@ export function createClientOf(trustProxy: Policy['trustProxy']): (request: Inco
     const given = (trustProxy === 0 ? request.socket.remoteAddress : proxyAddr(request, isTrusted)) ?? ''
     if (!given.includes(':')) return given
     const address = withoutPort(given).replace(/^::ffff:(?=[\d.]+$)/i, '')
-    return isIPv6(address) ? networkOf(address) : address
+    return isIPv6(address) ? networkOf(address.replace(/%.*/, '')) : address
   }
 }

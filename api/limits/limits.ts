@@ -22,6 +22,7 @@ export const limits = {
   // What one process takes on at once.
 
   queriesInFlight: 2_000,
+  queriesInFlightPerClient: 1_500,
   bodiesInFlight: 2_000,
   /** So that one client's slow bodies cannot shut out all others. */
   bodiesInFlightPerClient: 500,

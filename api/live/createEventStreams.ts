@@ -99,6 +99,8 @@ export function createEventStreams(service: Service, subscribe: Subscribe, limit
         const live = asked.get(request)
         const { req, res }: NodeContext = Object(serverContext)
         if (!live || res.destroyed) return
+        // A pipelined request waits for its socket, and would never be told that its client has gone.
+        if (!res.socket) return void req.socket.destroy()
         const closed = new Promise((resolve) => res.once('close', resolve))
         for (const [name, value] of response.headers) if (name !== 'content-length') res.setHeader(name, value)
         for (const [name, value] of Object.entries(STREAM_HEADERS)) res.setHeader(name, value)

@@ -27,8 +27,8 @@ export type Feed = {
 export type FeedOptions = Reading & {
   /** Settles once changes are being followed. A read before that could miss one. */
   following: Promise<void>
-  /** Shared by all feeds, so that they leave connections to queries. */
-  turn: LimitFunction
+  /** Shared by all feeds, so that they leave connections to queries. Those that were slow wait only for each other. */
+  turns: Record<'quick' | 'slow', LimitFunction>
   onEmpty(): void
 }
 
@@ -41,6 +41,7 @@ type Round = { frames: Map<string, Kept>; shown: Set<bigint>; probes: Probe[]; h
 const FRAMES_PER_ROUND = 8
 const TRIES_BEFORE_ERRORS = 3
 const MAX_RETRY_MS = 30_000
+const SLOW_READ_MS = 250
 
 const newRound = (): Round => ({ frames: new Map(), shown: new Set(), probes: [], hasBegun: false })
 
@@ -49,7 +50,7 @@ const newRound = (): Round => ({ frames: new Map(), shown: new Set(), probes: []
  * same in one round get the same. So nothing queues for a slow one, and it misses no reorg and no divergence.
  */
 export function createFeed(options: FeedOptions): Feed {
-  const { service, watch, limits, following, turn, onEmpty } = options
+  const { service, watch, limits, following, turns, onEmpty } = options
   const waiting = new Set<() => void>()
   const emptied = new AbortController()
   let round = newRound()
@@ -58,15 +59,20 @@ export function createFeed(options: FeedOptions): Feed {
   /** One read at a time, so that no subscriber goes back to an older snapshot. */
   let lastRead: Promise<unknown> = following
   let faults = 0
+  let pace: keyof typeof turns = 'quick'
   let retryAt = Number.POSITIVE_INFINITY
   let probedAt: string | undefined
 
   async function readWell(asked: Round, cause: UpdateCause, since: Mark | undefined): Promise<Frame | undefined> {
     for (let tries = 1; !emptied.signal.aborted; tries++) {
       try {
-        const frame = await turn(() => {
+        const frame = await turns[pace](() => {
           asked.hasBegun = true
-          return emptied.signal.aborted ? undefined : readFrame(options, cause, since)
+          if (emptied.signal.aborted) return undefined
+          const begunAt = Date.now()
+          return readFrame(options, cause, since).finally(() => {
+            pace = Date.now() - begunAt > SLOW_READ_MS ? 'slow' : 'quick'
+          })
         })
         if (!frame?.isFaulty || tries >= TRIES_BEFORE_ERRORS) return frame
       } catch (error) {

@@ -33,7 +33,7 @@ export type Sink = {
 export type Subscribe = (request: Request, sink: Sink) => (() => void) | GraphQLError
 
 /** Of the pool's connections. */
-const READS_AT_ONCE = 3
+const READS_AT_ONCE = { quick: 2, slow: 1 }
 
 function notIndexed({ hash }: Watch, ms: number): GraphQLError {
   const causes = 'It may be pending, have reverted, or have made the hub log nothing. Ask the chain for its receipt.'
@@ -44,7 +44,7 @@ function notIndexed({ hash }: Watch, ms: number): GraphQLError {
 /** With no subscriber, it holds no timer and reads nothing. */
 export function createSubscribe(service: Service, listener: Listener | undefined, limits: LiveLimits): Subscribe {
   const feeds = new Map<string, Feed>()
-  const turn = pLimit(READS_AT_ONCE)
+  const turns = { quick: pLimit(READS_AT_ONCE.quick), slow: pLimit(READS_AT_ONCE.slow) }
   let follower: { stop: AbortController; following: Promise<void> } | undefined
 
   function feedOf(watch: Watch, operation: Operation): Feed {
@@ -62,7 +62,7 @@ export function createSubscribe(service: Service, listener: Listener | undefined
       stop.abort()
       follower = undefined
     }
-    const feed = createFeed({ service, operation, watch, limits, following, turn, onEmpty })
+    const feed = createFeed({ service, operation, watch, limits, following, turns, onEmpty })
     feeds.set(watch.key, feed)
     return feed
   }

@@ -67,7 +67,7 @@ export function serveSocket(socket: WebSocket, { service, subscribe, limits, cli
     // The client may end a query and use its id again before the answer comes.
     const running = (): void => {}
     operations.set(id, running)
-    const { data, errors } = await service.execute(operation)
+    const { data, errors } = await service.execute(operation, client)
     if (operations.get(id) !== running) return
     await next(id, Buffer.from(JSON.stringify({ errors: errors?.map(formatError), data })))
     if (operations.get(id) === running) end(id)

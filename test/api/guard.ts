@@ -77,6 +77,7 @@ describe('the rate of requests', () => {
     [['10.0.0.0/8'], '192.0.2.1', '198.51.100.1', '192.0.2.1'],
     [0, '2001:db8:0:1:2:3:4:5', '', '2001:db8:0:1::/64'],
     [1, '::1', '[2001:0DB8::7]:443', '2001:db8:0:0::/64'],
+    [1, '::1', 'fe80::1%a:a:a:a:a:a:a:a:a', 'fe80:0:0:0::/64'],
     [1, '::1', 'un:known', 'un:known'],
   ])('with TRUST_PROXY=%j counts %s, forwarding for %j, as %s', (trustProxy, remoteAddress, forwarded, client) => {
     const request = { socket: { remoteAddress }, headers: { 'x-forwarded-for': forwarded } }
@@ -130,8 +131,22 @@ describe('what is in flight', () => {
     expect((await ping(first)).status).toBe(200)
   })
 
+  it("includes only so many of one client's queries", async () => {
+    lower({ queriesInFlightPerClient: 1 })
+    useOptions({ policy: { trustProxy: 1 } })
+    await addLobbies({})
+    const unlock = await lockSteps()
+    const slow = ask('{ lobbies { nodes { steps { totalCount } } } }')
+    await expect.poll(() => seen.statements).toBeGreaterThan(0)
+    await expectRefusal(await ping(), 429, 'RATE_LIMITED')
+    expect((await ping({ 'x-forwarded-for': '192.0.2.1' })).status).toBe(200)
+    await unlock()
+    await slow
+  })
+
   it('includes only so many queries', async () => {
     lower({ queriesInFlight: 1 })
+    useOptions({})
     await addLobbies({})
     const unlock = await lockSteps()
     const slow = ask('{ lobbies { nodes { steps { totalCount } } } }')

@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { connect } from 'node:net'
 import { zeroHash } from 'viem'
 import { describe, expect, it } from 'vitest'
 import { WebSocket } from 'ws'
@@ -88,6 +89,16 @@ describe('a subscription', () => {
 })
 
 describe('an event stream', () => {
+  it('keeps no place for a request that was pipelined behind another', async () => {
+    const api = await startAnother({ policy: { maxSubscriptionsPerClient: 1 } })
+    const { port } = new URL(api.url)
+    const request = `GET /graphql?query=${encodeURIComponent(LOBBY)} HTTP/1.1\r\nHost: here\r\nAccept: text/event-stream\r\n\r\n`
+    const socket = connect(Number(port), '127.0.0.1').on('error', () => {})
+    socket.resume().write(request.repeat(3))
+    await new Promise((closed) => socket.once('close', closed))
+    await until(() => api.watch(LOBBY, {}, 'sse').next())
+  })
+
   it('has heartbeats, and the headers that a page and a proxy need', async () => {
     liveLimits.heartbeatMs = 5
     const headers = { accept: 'text/event-stream', origin: 'https://game.example' }
