@@ -79,7 +79,9 @@ export function startSnapshot(readers: Readers, rules: SnapshotRules, onClosed: 
     close()
     clearTimeout(timer)
     timer = setTimeout(() => fail(rules.timedOut()), 2 * rules.timeoutMs)
-    const limitTime = isEmbedded ? [] : [control(`set local statement_timeout = ${rules.timeoutMs}`)]
+    // A large page's estimate can start the JIT compiler, which then takes far longer than the statement.
+    const settings = `select set_config('statement_timeout', '${rules.timeoutMs}', true), set_config('jit', 'off', true)`
+    const limitTime = isEmbedded ? [] : [control(settings)]
     let opening = [BEGIN, ...limitTime, SAVEPOINT]
     let hasBegun = false
     while (members > 0 && !failure) {

@@ -71,8 +71,14 @@ describe("a lobby's ledger", () => {
           .execute()
       },
     ],
-  ])('is refused if a reorg %s an entry after the lobby was read', async (_case, reorg) => {
-    expect(await readAcross(reorg)).toMatchObject({
+  ])('is as it was if a reorg %s an entry after the lobby was read', async (_case, reorg) => {
+    expect(await readAcross(reorg)).toEqual({ data: { lobby: { seats: [alice, null] } } })
+  })
+
+  it('is refused if it does not add up to the lobby', async () => {
+    await addBones()
+    useEngines([{ ...bones, seats: entrants }])
+    expect(await ask('{ lobby(id: 1) { seats } }')).toMatchObject({
       data: { lobby: { seats: null } },
       errors: [{ extensions: { code: 'LOBBY_CHANGED' } }],
     })

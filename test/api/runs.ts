@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it } from 'vitest'
 import { tableCodec } from '../../engine/index.js'
 import { addChain, addLobbies, addSteps, alice, game, range, word } from './rows.js'
-import { afterNextStatement, codeOf, db, read, readLobby, seen } from './serveApi.js'
+import { afterNextStatement, changesMade, codeOf, db, read, readLobby, seen } from './serveApi.js'
 
 const seats = [{ player: alice, status: 'RUNNING', packets: 0 } as const]
 const gameState = tableCodec.encode({ since: 1n, round: 1, seats, folds: [word('f0')], results: [null] })
@@ -79,10 +79,12 @@ describe("a lobby's runs", () => {
     expect(await codeOf('{ lobby(id: 1) { runEvents(seat: -1) { totalCount } } }')).toBe('BAD_USER_INPUT')
   })
 
-  it('refuse words from steps that a reorg has replaced, or that pass the allowance', async () => {
+  it('refuse words from steps that do not lead to the lobby, or that pass the allowance', async () => {
     await Promise.all([addGame(true), addTables(1n), addLobbies({ id: 2n, gameState, step: 200_001 })])
     expect(await codeOf('{ lobby(id: 2) { runs { words } } }')).toBe('LEDGER_TOO_LARGE')
     afterNextStatement(() => db.updateTable('steps').set({ gameState: '0x03' }).execute())
+    expect(await codeOf('{ lobby(id: 1) { runs { words } } }')).toBeUndefined()
+    await changesMade()
     expect(await codeOf('{ lobby(id: 1) { runs { words } } }')).toBe('LOBBY_CHANGED')
   })
 })
