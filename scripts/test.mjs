@@ -1,5 +1,5 @@
 // The contracts' tests, then the TypeScript ones, which deploy mocks that the first have compiled. With arguments, it
-// runs only the TypeScript tests that they name, which is the only way to run those in test/slow/.
+// runs only the TypeScript tests that they name, which is the only way to run those in test/slow/ and the long ones.
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
@@ -7,6 +7,8 @@ import { forge } from './forge.mjs'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 const filters = process.argv.slice(2)
+/** Unlike those in test/slow/, CI runs these on the embedded defaults. `--long` names them all. */
+const long = ['providerFaults', 'operations', 'otherHub', 'simulation', 'deploy'].map((name) => `test/${name}.test.ts`)
 const report = '.cache/vitest.json'
 mkdirSync('.cache', { recursive: true })
 rmSync(report, { force: true })
@@ -30,7 +32,8 @@ function testContracts() {
 
 function testTypeScript() {
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`]
-  const selection = filters.length > 0 ? filters : ['--exclude', 'test/slow/**']
+  const named = filters.flatMap((filter) => (filter === '--long' ? long : filter))
+  const selection = named.length > 0 ? named : ['test/slow/**', ...long].flatMap((path) => ['--exclude', path])
   const vitest = ['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...selection]
   const { status } = spawnSync(process.execPath, vitest, { stdio: 'inherit' })
   try {

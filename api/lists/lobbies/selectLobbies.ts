@@ -61,6 +61,17 @@ export function selectLobbies(search: Search, order: Order, { limit, after }: Ra
   const orderBy = (columns: Sql[]): Sql => sql.join(columns.map((column) => sql`${column} ${direction}`))
   const keyOf = (id: Sql): Sql[] => (isByPot ? [sql`pot`, id] : [id])
 
+  if (search.filter.stuck && !isByPot) {
+    // Without `offset 0`, the planner would sort every stuck lobby.
+    const id = sql`report.lobby_id`
+    const bounds = [...idBounds(search, id), ...(after ? [sql`${id} ${past} ${after[0]}::int8`] : [])]
+    const conditions = [...lobbyConditions(search.filter), ...(search.also ? [search.also] : [])]
+    return sql`
+      select lobbies.* from stuck_lobbies report,
+        lateral (select * from lobbies where id = ${id} and ${allOf(conditions)} offset 0) lobbies
+      where ${allOf(bounds)} order by ${orderBy([id])} limit ${sql.lit(limit)}`
+  }
+
   const pages = leadsOf(search.filter, isByPot).map((lead) => {
     const id = lead?.table ? sql`member.lobby_id` : sql`id`
     const conditions = [...lobbyConditions(lead?.rest ?? search.filter), ...idBounds(search, id)]
