@@ -10,6 +10,7 @@ WORKDIR /app
 COPY --from=build /app/package.json /app/schema.graphql ./
 COPY --from=build /app/migrations migrations
 COPY --from=build /app/media media
+COPY --from=build /app/circuits circuits
 COPY --from=build /app/contracts/src contracts/src
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist

@@ -7,15 +7,16 @@ import { describe, expect, it } from 'vitest'
 const mayImport = {
   engine: [],
   chain: ['engine'],
+  circuits: ['engine'],
   db: ['engine'],
   indexer: ['engine', 'chain', 'db'],
-  replay: ['engine', 'chain', 'db'],
-  workers: ['engine', 'chain', 'db'],
+  replay: ['engine', 'chain', 'circuits', 'db'],
+  workers: ['engine', 'chain', 'circuits', 'db'],
   api: ['engine', 'db'],
   console: ['engine'],
   devnet: ['engine', 'chain'],
   testing: ['engine', 'chain', 'devnet'],
-  cli: ['engine', 'chain', 'db', 'indexer', 'replay', 'workers', 'api', 'devnet'],
+  cli: ['engine', 'chain', 'circuits', 'db', 'indexer', 'replay', 'workers', 'api', 'devnet'],
 }
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'))
