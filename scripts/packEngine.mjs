@@ -24,7 +24,7 @@ const manifest = {
     './package.json': './package.json',
   },
   dependencies: Object.fromEntries(
-    ['@noble/hashes', 'microdiff', 'viem', 'zod'].map((name) => [name, dependencies[name]]),
+    ['@noble/hashes', 'microdiff', 'poseidon-lite', 'viem', 'zod'].map((name) => [name, dependencies[name]]),
   ),
 }
 

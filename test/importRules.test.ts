@@ -28,7 +28,7 @@ function violations(file, source) {
     // It is bundled for a browser.
     if (folder === 'console') return /^(preact|graphql-ws|viem)(\/|$)/.test(name)
     // The engine runs in a browser, and an installed package has no development dependencies.
-    if (folder === 'engine') return /^(viem|microdiff|zod|@noble\/hashes\/.+)$/.test(name)
+    if (folder === 'engine') return /^(viem|microdiff|zod|poseidon-lite\/poseidon2|@noble\/hashes\/.+)$/.test(name)
     return name.startsWith('node:') || name.match(/^(@[^/]+\/)?[^/]+/)[0] in dependencies
   }
   const names = ts.preProcessFile(source).importedFiles.map(({ fileName }) => fileName)

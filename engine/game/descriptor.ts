@@ -44,6 +44,8 @@ export type LobbyChoice = {
   clockSeconds: number
   stake: bigint
   opener: Address
+  /** For a game that has one. Without it, the opener deals. */
+  dealer?: Address | undefined
   /** The chain's time. */
   now: bigint
 }

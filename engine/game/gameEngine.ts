@@ -59,6 +59,9 @@ export type StepOutcome<State> = { state: State; phase: StepPhase; recipients: r
 
 export type Quote = { recipient: Address; amount: bigint }
 
+/** An entry that a seated player may make in play. `kind` is the game's own word for it, such as `SCRY`. */
+export type LegalEntry = { kind: string; stake: bigint; data: Hex }
+
 /** The first chain times at which anyone at all may start or cancel the lobby as it stands. Absent: never. */
 export type Openings = { startAt?: bigint; cancelAt?: bigint }
 
@@ -117,12 +120,16 @@ export type GameEngine<Config = unknown, State = unknown, Move = unknown, View =
   offeringOf(config: Config): string | undefined
   /** The least that an entry must stake. */
   entryStake(config: Config): bigint
+  /** A party with no seat that the match needs, and that an invite-only lobby must therefore invite. */
+  dealerOf?(config: Config): Address
   /** Who sits in each seat; `null` while it is empty. A game without seats has none. */
   seats(ctx: GameContext<Config, State>): readonly (Address | null)[]
   /** The seats that may move at `ctx.timestamp`. Several mean simultaneous play. */
   seatsToAct(ctx: GameContext<Config, State>): number[]
   /** What the reader's seat may play at `ctx.timestamp`. A move that takes a secret is listed only with one. */
   legalMoves(ctx: GameContext<Config, State>, reader: Reader): Move[]
+  /** What the reader's seat may buy at `ctx.timestamp`, by a further entry. */
+  legalEntries?(ctx: GameContext<Config, State>, reader: Reader): LegalEntry[]
   /** What a `SKIP` of this seat plays, in a game that has one. */
   forcedMove?(ctx: GameContext<Config, State>, seat: number): Move | undefined
   /** Whether a move takes one back. Only an offering with `undo` has such a move. */

@@ -6,7 +6,7 @@ const [opener, token] = [`0x${'0a'.repeat(20)}`, `0x${'0b'.repeat(20)}`]
 describe.each(builtInEngines.map((engine) => [engine.descriptor.rulesId, engine]))('%s', (_, engine) => {
   const choices = engine.descriptor.offerings.flatMap((offering) =>
     offering.clocks.map((clockSeconds) => {
-      return { offering, seatCount: offering.seatCounts[0] ?? 0, clockSeconds, stake: 75n, opener, now: 100n }
+      return { offering, seatCount: offering.seatCounts[0] ?? 0, clockSeconds, stake: 7500n, opener, now: 100n }
     }),
   )
 
@@ -14,7 +14,7 @@ describe.each(builtInEngines.map((engine) => [engine.descriptor.rulesId, engine]
     for (const choice of choices) {
       const config = engine.configure(choice)
       expect(engine.open({ lobby: { token }, config, timestamp: 101n }, { opener, data: '0x' }).ok).toBe(true)
-      expect([engine.offeringOf(config), engine.entryStake(config)]).toEqual([choice.offering.id, 75n])
+      expect([engine.offeringOf(config), engine.entryStake(config)]).toEqual([choice.offering.id, 7500n])
     }
   })
 

@@ -15,6 +15,9 @@ export const leavingPoints = [
   'cancelled',
 ]
 
+/** No dealer runs here, so a game that needs one would never start. */
+const engines = builtInEngines.filter(({ dealerOf }) => !dealerOf)
+
 /** Each game's lobbies take these in turn. A game that has no such point is played on, and left later. */
 const fates = ['midMatch', 'unfilled', 'awaitingRandomness', 'cancelled', 'unstarted', 'silentProvider', 'playedOn']
 const MAX_LIVE = 150
@@ -38,8 +41,8 @@ function pointOf({ phase }, duties) {
 function planOf(seed, id, players) {
   const random = seededRandom(`${seed}/lobby ${id}`)
   const turn = Number(id) - 1
-  const engine = builtInEngines[turn % builtInEngines.length]
-  const fate = fates[Math.floor(turn / builtInEngines.length) % fates.length]
+  const engine = engines[turn % engines.length]
+  const fate = fates[Math.floor(turn / engines.length) % fates.length]
   const offering = random.pick(engine.descriptor.offerings)
   const seatCount = random.pick(offering.seatCounts) ?? 0
   const full = seatCount || 2 + random.below(MOST_WITHOUT_SEATS - 1)
@@ -54,7 +57,7 @@ function planOf(seed, id, players) {
   const stake = 10n ** 18n + id * 1000n + BigInt(random.below(1000))
   const choice = { offering, seatCount, clockSeconds: random.pick(offering.clocks), stake, opener: party[0].address }
   // The first of a game's matches is left as soon as it has begun, and the next one move later.
-  const round = Math.floor(turn / builtInEngines.length / fates.length)
+  const round = Math.floor(turn / engines.length / fates.length)
   const leavesAtStep = fate === 'midMatch' ? 1 + (round % 8) : fate === 'awaitingRandomness' ? 2 : 3 + random.below(12)
   const resigns = fate === 'playedOn' && random.chance(0.5)
   const shortened = engine.transcript && { rounds: 1 + random.below(MOST_ROUNDS) }

@@ -66,9 +66,9 @@ async function serve(files) {
 }
 
 describe('potkeeper-engine, installed from its tarball', () => {
-  it('brings only viem, zod, microdiff, @noble/hashes and what they need, all under permissive licences', () => {
+  it('brings only viem, zod, microdiff, @noble/hashes, poseidon-lite and what they need, all under permissive licences', () => {
     const manifest = readJson(app, 'node_modules/potkeeper-engine/package.json')
-    expect(Object.keys(manifest.dependencies)).toEqual(['@noble/hashes', 'microdiff', 'viem', 'zod'])
+    expect(Object.keys(manifest.dependencies)).toEqual(['@noble/hashes', 'microdiff', 'poseidon-lite', 'viem', 'zod'])
     expect(readFileSync(join(app, 'node_modules/potkeeper-engine/LICENSE'), 'utf8')).toMatch('MIT License')
 
     const installed = Object.keys(readJson(app, 'node_modules/.package-lock.json').packages)

@@ -14,9 +14,12 @@ import { type BonesState, bonesStateCodec } from './bonesState.js'
 import { awaitPlayer, awaitRandomness, play, resolve, winnerOf } from './bonesSteps.js'
 import { type BonesView, bonesOutcome, bonesView } from './bonesView.js'
 
-/** Bones has every optional member but undo, and no field of a special kind. */
+/** Bones has every optional member but those for undo, a dealer and entries in play, and no field of a special kind. */
 export type BonesEngine = Required<
-  Omit<GameEngine<BonesConfig, BonesState, BonesMove, BonesView>, 'contracts' | 'fieldKinds' | 'transcript' | 'isUndo'>
+  Omit<
+    GameEngine<BonesConfig, BonesState, BonesMove, BonesView>,
+    'contracts' | 'fieldKinds' | 'transcript' | 'isUndo' | 'dealerOf' | 'legalEntries'
+  >
 >
 
 const minTurnSeconds = 5

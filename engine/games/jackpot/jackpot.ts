@@ -12,7 +12,7 @@ import { type JackpotView, jackpotView } from './jackpotView.js'
 export type JackpotEngine = Required<
   Omit<
     GameEngine<JackpotConfig, JackpotState, never, JackpotView>,
-    'contracts' | 'transcript' | 'applyLiveness' | 'waits' | 'forcedMove' | 'isUndo'
+    'contracts' | 'transcript' | 'applyLiveness' | 'waits' | 'forcedMove' | 'isUndo' | 'dealerOf' | 'legalEntries'
   >
 >
 

@@ -15,7 +15,7 @@ import { type RpsView, rpsOutcome, rpsView } from './rpsView.js'
 export type RpsEngine = Required<
   Omit<
     GameEngine<RpsConfig, RpsState, RpsMove, RpsView>,
-    'contracts' | 'fieldKinds' | 'transcript' | 'forcedMove' | 'isUndo'
+    'contracts' | 'fieldKinds' | 'transcript' | 'forcedMove' | 'isUndo' | 'dealerOf' | 'legalEntries'
   >
 >
 
