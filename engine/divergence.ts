@@ -11,6 +11,7 @@ export const divergenceKinds = [
   'LEDGER',
   'ENGINE_ERROR',
   'PREVIEW',
+  'PROOF',
 ] as const
 export type DivergenceKind = (typeof divergenceKinds)[number]
 

@@ -50,6 +50,28 @@ export type Scalars = {
   JSON: { input: Json; output: Json; }
 };
 
+/** What the advisor makes of a seat's hand, from the cards that everyone has seen. */
+export type Advice = {
+  __typename?: 'Advice';
+  /** What it would play. */
+  action: AdvisedAction;
+  /** `bustingOutcomes` over `outcomes`, from 0 to 1. */
+  bustProbability: Scalars['Float']['output'];
+  /** How many of the `outcomes` bust the hand. */
+  bustingOutcomes: Scalars['BigInt']['output'];
+  /** The equally likely ways in which a hit can go. */
+  outcomes: Scalars['BigInt']['output'];
+  /** What the hand scores now. */
+  score: Scalars['Int']['output'];
+};
+
+/** A move that the advisor can name. */
+export type AdvisedAction =
+  /** Draw a card. */
+  | 'HIT'
+  /** Keep the hand. */
+  | 'STAY';
+
 /** A call to the hub, ready for a wallet to send. */
 export type Call = {
   __typename?: 'Call';
@@ -276,6 +298,46 @@ export type DailyTotalEdge = {
   node: DailyTotal;
 };
 
+/** One shuffle of a hidden deck, and what the replay made of its proof and its cards. */
+export type Deal = {
+  __typename?: 'Deal';
+  /** What ties its proof to this chain, hub, lobby and deal. */
+  binding: Scalars['BigInt']['output'];
+  /** The ids of the cards that have been revealed, in order. */
+  cards: Array<Scalars['Int']['output']>;
+  /** Whether its game uses the development key, whose maker could forge a proof. Null until its proof is checked. */
+  developmentKey?: Maybe<Scalars['Boolean']['output']>;
+  /** The hub's randomness, modulo the order of the proof's field. Null until it arrives. */
+  entropy?: Maybe<Scalars['BigInt']['output']>;
+  /** Whether all that it shows is in finalized blocks. If not, a reorg could still change it. */
+  final: Scalars['Boolean']['output'];
+  /** The dealer's commitment to the deck, which the first card must hash to. Null until the deck is committed. */
+  link?: Maybe<Scalars['BigInt']['output']>;
+  /** Its number in the lobby, from 1. */
+  number: Scalars['Int']['output'];
+  /** The eight words of its Groth16 proof, as the verifier takes them. Null until the deck is committed. */
+  proof?: Maybe<Array<Scalars['BigInt']['output']>>;
+  /** Whether the deck is the one shuffle that its seed and entropy fix. A lobby of the past has today's verdict. */
+  proofStatus: DealStatus;
+  /** Whether each of its `cards` is the deck's next. It is never `PENDING`. */
+  revealStatus: DealStatus;
+  /** The dealer's commitment to its seed. */
+  seedHash: Scalars['BigInt']['output'];
+  /** Whether its proof is `VERIFIED` and no reveal has `FAILED`. Read `developmentKey` with it. */
+  verified: Scalars['Boolean']['output'];
+};
+
+/** Where one of the checks of a deal stands. */
+export type DealStatus =
+  /** The chain took it, and it does not hold. `replayDivergences` has it. */
+  | 'FAILED'
+  /** The dealer has given nothing to check. */
+  | 'NONE'
+  /** It is on chain, and has not been checked yet. */
+  | 'PENDING'
+  /** It holds. */
+  | 'VERIFIED';
+
 /** What the chain and the replay disagree about. */
 export type DivergenceKind =
   /** A claim. */
@@ -290,6 +352,8 @@ export type DivergenceKind =
   | 'PHASE'
   /** A seat's run so far, by the contract's preview of its transcript. Its event is the commit of the packet that differs. */
   | 'PREVIEW'
+  /** The chain took a deck whose proof does not hold under its game's key. Its event is the commit of that deck. */
+  | 'PROOF'
   /** The recipients that the game named. */
   | 'RECIPIENTS'
   /** The chain took a move that the engine refuses. */
@@ -679,6 +743,19 @@ export type KeeperQueue = {
   waiting: Scalars['Int']['output'];
 };
 
+/** Something that a seat may buy during a match, by entering the lobby again. */
+export type LegalEntry = {
+  __typename?: 'LegalEntry';
+  /** The call that buys it. Null on an adapted hub that has no such call. */
+  call?: Maybe<Call>;
+  /** The entry data to give the hub's `enterLobby`. */
+  data: Scalars['Bytes']['output'];
+  /** What it buys, in the game's own word, such as `SECOND_CHANCE` or `SCRY`. */
+  kind: Scalars['String']['output'];
+  /** What it costs, which the hub must be allowed to take. */
+  stake: Scalars['BigInt']['output'];
+};
+
 /** A move that may be played. */
 export type LegalMove = {
   __typename?: 'LegalMove';
@@ -737,6 +814,8 @@ export type LobbiesUpdate = {
  */
 export type Lobby = {
   __typename?: 'Lobby';
+  /** In PushFlip, what the advisor would play. Null in any other game, and where the seat has no such choice. */
+  advice?: Maybe<Advice>;
   /**
    * The time of a `historical` lobby, in Unix seconds, and otherwise null. For a step it is the step's. For a block it is
    * that of the hub's last event by then, as Potkeeper keeps the time of no other block but the head.
@@ -761,6 +840,11 @@ export type Lobby = {
   contributionCount: Scalars['Int']['output'];
   /** Its entries, in order. */
   contributions: ContributionConnection;
+  /**
+   * In PushFlip, each deal whose seed has been committed, in order. Empty in any other game, and without an engine.
+   * They are the replay's, which may be a moment behind the lobby, and are never ahead of it.
+   */
+  deals: Array<Deal>;
   /** Its `config`, decoded. Large numbers are decimal strings, here and in all that an engine gives as JSON. */
   decodedConfig?: Maybe<Scalars['JSON']['output']>;
   /** Its `gameState`, decoded. */
@@ -863,6 +947,21 @@ export type Lobby = {
    * Null while the game's answer about this state is pending, or if there is a `problem`.
    */
   waits?: Maybe<Array<Wait>>;
+};
+
+
+/**
+ * One match and its pot, as of its last indexed event.
+ *
+ * The fields from `decodedConfig` to `outcome` are its engine's answers at the chain's time, and null if it has no engine.
+ * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
+ *
+ * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
+ * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
+ * null without one, and `problem` and `stuck` are null.
+ */
+export type LobbyAdviceArgs = {
+  seat: Scalars['Int']['input'];
 };
 
 
@@ -1811,9 +1910,9 @@ export type ReplayStatus =
   | 'DIVERGED'
   /** No engine matches its game, so its moves are unchecked. */
   | 'NO_ENGINE'
-  /** The replay has not reached the lobby's last event, and has found nothing so far. */
+  /** The replay has not reached the lobby's last event, or has a proof still to check, and has found nothing so far. */
   | 'PENDING'
-  /** All that has happened in the lobby agrees with its engine. */
+  /** All that has happened in the lobby agrees with its engine, and every proof in it holds. */
   | 'VERIFIED';
 
 /**
@@ -2314,6 +2413,8 @@ export type Viewer = {
   isTurn: Scalars['Boolean']['output'];
   /** The call that enters with the `entryStake`, which the hub must be allowed to take. Null unless it `canJoin` and that is known. */
   joinCall?: Maybe<Call>;
+  /** What its seat may buy now. Empty without a seat or in a game that sells nothing, and null if the game has no engine. */
+  legalEntries?: Maybe<Array<LegalEntry>>;
   /** What it may play now. Empty without a seat, and null if the game has no engine. */
   legalMoves?: Maybe<Array<LegalMove>>;
   /** The stake that a cancelled lobby still owes it. */
@@ -2438,6 +2539,8 @@ export type ResolversUnionTypes<_RefType extends Record<string, unknown>> = {
 /** Mapping between all available schema types and the resolvers types */
 export type ResolversTypes = {
   Address: ResolverTypeWrapper<Scalars['Address']['output']>;
+  Advice: ResolverTypeWrapper<Advice>;
+  AdvisedAction: AdvisedAction;
   BigInt: ResolverTypeWrapper<Scalars['BigInt']['output']>;
   Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
   Bytes: ResolverTypeWrapper<Scalars['Bytes']['output']>;
@@ -2460,6 +2563,8 @@ export type ResolversTypes = {
   DailyTotal: ResolverTypeWrapper<DailyTotalSource>;
   DailyTotalConnection: ResolverTypeWrapper<Connection<DailyTotalSource>>;
   DailyTotalEdge: ResolverTypeWrapper<Omit<DailyTotalEdge, 'node'> & { node: ResolversTypes['DailyTotal'] }>;
+  Deal: ResolverTypeWrapper<Deal>;
+  DealStatus: DealStatus;
   DivergenceKind: DivergenceKind;
   DivergencesUpdate: ResolverTypeWrapper<DivergencesUpdateSource>;
   Duty: ResolverTypeWrapper<DutySource>;
@@ -2487,6 +2592,7 @@ export type ResolversTypes = {
   Keeper: ResolverTypeWrapper<KeeperSource>;
   KeeperKey: ResolverTypeWrapper<KeeperKeySource>;
   KeeperQueue: ResolverTypeWrapper<KeeperQueueSource>;
+  LegalEntry: ResolverTypeWrapper<Omit<LegalEntry, 'call'> & { call?: Maybe<ResolversTypes['Call']> }>;
   LegalMove: ResolverTypeWrapper<LegalMove>;
   ListBlock: ResolverTypeWrapper<ListBlock>;
   LivenessAction: LivenessAction;
@@ -2573,6 +2679,7 @@ export type ResolversTypes = {
 /** Mapping between all available schema types and the resolvers parents */
 export type ResolversParentTypes = {
   Address: Scalars['Address']['output'];
+  Advice: Advice;
   BigInt: Scalars['BigInt']['output'];
   Boolean: Scalars['Boolean']['output'];
   Bytes: Scalars['Bytes']['output'];
@@ -2594,6 +2701,7 @@ export type ResolversParentTypes = {
   DailyTotal: DailyTotalSource;
   DailyTotalConnection: Connection<DailyTotalSource>;
   DailyTotalEdge: Omit<DailyTotalEdge, 'node'> & { node: ResolversParentTypes['DailyTotal'] };
+  Deal: Deal;
   DivergencesUpdate: DivergencesUpdateSource;
   Duty: DutySource;
   DutyAttempt: DutyAttemptSource;
@@ -2617,6 +2725,7 @@ export type ResolversParentTypes = {
   Keeper: KeeperSource;
   KeeperKey: KeeperKeySource;
   KeeperQueue: KeeperQueueSource;
+  LegalEntry: Omit<LegalEntry, 'call'> & { call?: Maybe<ResolversParentTypes['Call']> };
   LegalMove: LegalMove;
   ListBlock: ListBlock;
   LobbiesUpdate: LobbiesUpdateSource;
@@ -2690,6 +2799,14 @@ export type ResolversParentTypes = {
 export interface AddressScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['Address'], any> {
   name: 'Address';
 }
+
+export type AdviceResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Advice'] = ResolversParentTypes['Advice']> = {
+  action?: Resolver<ResolversTypes['AdvisedAction'], ParentType, ContextType>;
+  bustProbability?: Resolver<ResolversTypes['Float'], ParentType, ContextType>;
+  bustingOutcomes?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  outcomes?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  score?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
 
 export interface BigIntScalarConfig extends GraphQLScalarTypeConfig<ResolversTypes['BigInt'], any> {
   name: 'BigInt';
@@ -2819,6 +2936,21 @@ export type DailyTotalConnectionResolvers<ContextType = Context, ParentType exte
 export type DailyTotalEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DailyTotalEdge'] = ResolversParentTypes['DailyTotalEdge']> = {
   cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   node?: Resolver<ResolversTypes['DailyTotal'], ParentType, ContextType>;
+};
+
+export type DealResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Deal'] = ResolversParentTypes['Deal']> = {
+  binding?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  cards?: Resolver<Array<ResolversTypes['Int']>, ParentType, ContextType>;
+  developmentKey?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
+  entropy?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  link?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  number?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  proof?: Resolver<Maybe<Array<ResolversTypes['BigInt']>>, ParentType, ContextType>;
+  proofStatus?: Resolver<ResolversTypes['DealStatus'], ParentType, ContextType>;
+  revealStatus?: Resolver<ResolversTypes['DealStatus'], ParentType, ContextType>;
+  seedHash?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  verified?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
 };
 
 export type DivergencesUpdateResolvers<ContextType = Context, ParentType extends ResolversParentTypes['DivergencesUpdate'] = ResolversParentTypes['DivergencesUpdate']> = {
@@ -2985,6 +3117,13 @@ export type KeeperQueueResolvers<ContextType = Context, ParentType extends Resol
   waiting?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
 };
 
+export type LegalEntryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['LegalEntry'] = ResolversParentTypes['LegalEntry']> = {
+  call?: Resolver<Maybe<ResolversTypes['Call']>, ParentType, ContextType>;
+  data?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  stake?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+};
+
 export type LegalMoveResolvers<ContextType = Context, ParentType extends ResolversParentTypes['LegalMove'] = ResolversParentTypes['LegalMove']> = {
   data?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   forced?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -3006,6 +3145,7 @@ export type LobbiesUpdateResolvers<ContextType = Context, ParentType extends Res
 };
 
 export type LobbyResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Lobby'] = ResolversParentTypes['Lobby']> = {
+  advice?: Resolver<Maybe<ResolversTypes['Advice']>, ParentType, ContextType, RequireFields<LobbyAdviceArgs, 'seat'>>;
   asOf?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   blockNumber?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   cancellableAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
@@ -3015,6 +3155,7 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   config?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
   contributionCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
   contributions?: Resolver<ResolversTypes['ContributionConnection'], ParentType, ContextType, RequireFields<LobbyContributionsArgs, 'first'>>;
+  deals?: Resolver<Array<ResolversTypes['Deal']>, ParentType, ContextType>;
   decodedConfig?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
   decodedState?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType>;
   duties?: Resolver<ResolversTypes['DutyConnection'], ParentType, ContextType, RequireFields<LobbyDutiesArgs, 'first'>>;
@@ -3525,6 +3666,7 @@ export type ViewerResolvers<ContextType = Context, ParentType extends ResolversP
   final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   isTurn?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   joinCall?: Resolver<Maybe<ResolversTypes['Call']>, ParentType, ContextType>;
+  legalEntries?: Resolver<Maybe<Array<ResolversTypes['LegalEntry']>>, ParentType, ContextType>;
   legalMoves?: Resolver<Maybe<Array<ResolversTypes['LegalMove']>>, ParentType, ContextType>;
   refundable?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   refunded?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
@@ -3542,6 +3684,7 @@ export type WaitResolvers<ContextType = Context, ParentType extends ResolversPar
 
 export type Resolvers<ContextType = Context> = {
   Address?: GraphQLScalarType;
+  Advice?: AdviceResolvers<ContextType>;
   BigInt?: GraphQLScalarType;
   Bytes?: GraphQLScalarType;
   Call?: CallResolvers<ContextType>;
@@ -3562,6 +3705,7 @@ export type Resolvers<ContextType = Context> = {
   DailyTotal?: DailyTotalResolvers<ContextType>;
   DailyTotalConnection?: DailyTotalConnectionResolvers<ContextType>;
   DailyTotalEdge?: DailyTotalEdgeResolvers<ContextType>;
+  Deal?: DealResolvers<ContextType>;
   DivergencesUpdate?: DivergencesUpdateResolvers<ContextType>;
   Duty?: DutyResolvers<ContextType>;
   DutyAttempt?: DutyAttemptResolvers<ContextType>;
@@ -3582,6 +3726,7 @@ export type Resolvers<ContextType = Context> = {
   Keeper?: KeeperResolvers<ContextType>;
   KeeperKey?: KeeperKeyResolvers<ContextType>;
   KeeperQueue?: KeeperQueueResolvers<ContextType>;
+  LegalEntry?: LegalEntryResolvers<ContextType>;
   LegalMove?: LegalMoveResolvers<ContextType>;
   ListBlock?: ListBlockResolvers<ContextType>;
   LobbiesUpdate?: LobbiesUpdateResolvers<ContextType>;

@@ -11,4 +11,5 @@ export const divergenceKinds: Record<DivergenceKind, string> = {
   LEDGER: 'The hub’s own arithmetic does not add up.',
   ENGINE_ERROR: 'The engine failed.',
   PREVIEW: 'The contract’s preview of a run differs from the engine’s run.',
+  PROOF: 'The chain took a deck whose proof does not hold.',
 }

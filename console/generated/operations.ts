@@ -21,10 +21,20 @@ export type Scalars = {
   JSON: { input: unknown; output: unknown; }
 };
 
+export type AdvisedAction =
+  | 'HIT'
+  | 'STAY';
+
 export type CollectableKind =
   | 'CLAIM'
   | 'PAYOUT'
   | 'REFUND';
+
+export type DealStatus =
+  | 'FAILED'
+  | 'NONE'
+  | 'PENDING'
+  | 'VERIFIED';
 
 export type DivergenceKind =
   | 'CLAIM'
@@ -33,6 +43,7 @@ export type DivergenceKind =
   | 'LEDGER'
   | 'PHASE'
   | 'PREVIEW'
+  | 'PROOF'
   | 'RECIPIENTS'
   | 'REJECTED'
   | 'SETTLEMENT'

@@ -204,7 +204,7 @@ describe('replayEvent', () => {
     expect(brief(replay(honest, { alter }))).toEqual([[9, 'LobbyResolved', 'SETTLEMENT', 'winner']])
   })
 
-  it('has now written every kind of divergence but a preview’s, which takes a call to the chain', () => {
-    expect(seenKinds).toEqual(new Set(divergenceKinds.filter((kind) => kind !== 'PREVIEW')))
+  it('has now written every kind of divergence but a preview’s and a proof’s, which take a call to the chain', () => {
+    expect(seenKinds).toEqual(new Set(divergenceKinds.filter((kind) => kind !== 'PREVIEW' && kind !== 'PROOF')))
   })
 })
