@@ -11,6 +11,7 @@ import { tablesFor } from '../../devnet/bots/tablesFor.js'
 import { createDeployer, type DeployJournal } from '../../devnet/createDeployer.js'
 import { type Deployment, deployContracts } from '../../devnet/deployContracts.js'
 import { devKey } from '../../devnet/devKeys.js'
+import { fundAgents } from '../../devnet/fundAgents.js'
 import { loadGames } from '../../devnet/loadGames.js'
 import { startDevChain } from '../../devnet/startDevChain.js'
 import { createVisitorTables } from '../../devnet/visitors/createVisitorTables.js'
@@ -32,12 +33,16 @@ export type DevStack = Deployment & {
   databaseUrl: string
   chainId: number
   keeper: Address
+  dealer: Address
+  house: Address
 }
 
 const CHAIN_ID = 31337
 const JOURNAL_FILE = 'dev-deployment.json'
 const COMPILED_FOLDER = 'compiled'
 const [ownerKey, keeperKey] = [devKey('owner'), devKey('keeper')]
+const [dealerKey, houseKey] = [devKey('dealer'), devKey('house')]
+const addressOf = (key: Hex): Address => privateKeyToAccount(key).address.toLowerCase() as Address
 
 /** Deploys whatever this chain lacks, which after the first start is only a game whose code has changed. */
 async function ensureContracts(context: Context, rpcUrl: string, games: ReadonlyMap<string, Hex>): Promise<Deployment> {
@@ -125,13 +130,16 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
     databaseUrl: database.url,
     chainId: CHAIN_ID,
     ...deployment,
-    keeper: privateKeyToAccount(keeperKey).address.toLowerCase() as Address,
+    keeper: addressOf(keeperKey),
+    dealer: addressOf(dealerKey),
+    house: addressOf(houseKey),
   }
 
   if (!token) throw new Error('The dev token was not deployed')
   const rpc = createRpc({ urls: [chain.rpcUrl], log })
   defer(rpc.close)
   const botChain = { rpc, chainId: CHAIN_ID, hub, token, signal }
+  await fundAgents(botChain, [stack.dealer, stack.house])
   const tables = createVisitorTables({ chain: botChain, games: listPlayableGames(config, games), log })
   defer(tables.close)
   const routes = devRoutes({ chain: botChain, tables, host: settings.HOST })
