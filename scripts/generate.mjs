@@ -19,6 +19,8 @@ const deployed = {
   rps: 'Rps',
   jackpot: 'Jackpot',
   delve: 'Delve',
+  pushflip: 'PushFlip',
+  poseidon: 'PoseidonT3',
 }
 const interfaces = { pvpGame: 'IPvpGameV2', pvpLiveness: 'IPvpLiveness', pvpRules: 'IPvpRules' }
 
@@ -45,7 +47,7 @@ if (build.status !== 0) {
   process.exit(1)
 }
 
-const { bonesDrifted: _sameAbiAsBones, ...distinct } = deployed
+const { bonesDrifted: _sameAbiAsBones, poseidon: _calledByPushFlipAlone, ...distinct } = deployed
 const files = {
   'api/generated/resolvers.ts': header + (await resolverTypes()),
   ...(await consoleOperations()),

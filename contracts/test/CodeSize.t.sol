@@ -5,8 +5,18 @@ import {vm} from "./Vm.sol";
 
 contract CodeSizeTest {
     function testFitsEveryDeployedContractInTheProtocolsLimits() public view {
-        string[9] memory names = [
-            "PvpHub", "BlsRandomness", "VrfRandomness", "Bones", "BonesDrifted", "DevToken", "Rps", "Jackpot", "Delve"
+        string[11] memory names = [
+            "PvpHub",
+            "BlsRandomness",
+            "VrfRandomness",
+            "Bones",
+            "BonesDrifted",
+            "DevToken",
+            "Rps",
+            "Jackpot",
+            "Delve",
+            "PushFlip",
+            "PoseidonT3"
         ];
         for (uint256 i; i < names.length; ++i) {
             string memory artifact = string.concat(names[i], ".sol:", names[i]);

@@ -1,10 +1,16 @@
 import { decodeErrorResult, type Hex } from 'viem'
-import { blsRandomnessAbi, bonesAbi, delveAbi, jackpotAbi, pvpHubAbi, rpsAbi } from '../../engine/index.js'
+import { blsRandomnessAbi, bonesAbi, delveAbi, jackpotAbi, pushflipAbi, pvpHubAbi, rpsAbi } from '../../engine/index.js'
 import { printable } from '../../engine/printable.js'
 
-const knownErrors = [...pvpHubAbi, ...blsRandomnessAbi, ...bonesAbi, ...rpsAbi, ...jackpotAbi, ...delveAbi].filter(
-  (item) => item.type === 'error',
-)
+const knownErrors = [
+  ...pvpHubAbi,
+  ...blsRandomnessAbi,
+  ...bonesAbi,
+  ...rpsAbi,
+  ...jackpotAbi,
+  ...delveAbi,
+  ...pushflipAbi,
+].filter((item) => item.type === 'error')
 
 /** What a call reverted with, by its name if it is an error of ours, and else `otherwise`. */
 export function explainRevert(data: Hex | undefined, otherwise: string): string {
