@@ -4,6 +4,9 @@ import type { GameContext, GameEngine } from '../../engine/index.js'
 /** Often enough to be seen, and seldom enough that a match gets to its end. */
 const UNDO_ONE_IN = 4n
 
+/** A large number that depends on a seat's secret and the step alone. */
+export const chanceOf = (secret: Hex, step: number): bigint => BigInt(keccak256(stringToHex(`${secret}.${step}`)))
+
 /**
  * One of a seat's legal moves, by a chance that depends on its secret and the step alone. In a transcript game it is
  * the first: the engine's best packet, or the settlement once the run is over.
@@ -13,7 +16,7 @@ export function pickMove(
   ctx: GameContext<unknown, unknown>,
   reader: { seat: number; secret: Hex },
 ): unknown {
-  const chance = BigInt(keccak256(stringToHex(`${reader.secret}.${ctx.lobby.step}`)))
+  const chance = chanceOf(reader.secret, ctx.lobby.step)
   const legal = engine.legalMoves(ctx, reader)
   if (engine.transcript) return legal[0]
   const wantsUndo = chance % UNDO_ONE_IN === 0n

@@ -93,6 +93,30 @@ it('brings about every kind of match, and resumes its lobbies after a restart', 
   }
 })
 
+it('has the tables of a rota take turns, after its delay', async () => {
+  const botLog = { debug() {}, warn: vi.fn(), child: () => botLog }
+  const cancels = scripts.find(({ cancels }) => cancels)
+  const rota = { firstDelayMs: 0, firstRestMs: 1 }
+  const tables = [
+    { ...cancels, name: 'first', stake: 1n, rota },
+    { ...cancels, name: 'late', stake: 9n, rota: { ...rota, firstDelayMs: 3_600_000 } },
+    { ...cancels, name: 'second', stake: 2n, rota },
+  ]
+  const fromBlock = `0x${((await chain.client.getBlockNumber({ cacheTime: 0 })) + 1n).toString(16)}`
+  async function history() {
+    const events = (await chain.rpc.request('eth_getLogs', [{ address: chain.hub, fromBlock }])).map(decodeHubEvent)
+    return events.slice(0, 9).map(({ name, amount }) => (amount ? amount / 10n ** 18n : name))
+  }
+  const stop = new AbortController()
+  const running = runBots({ ...chain, scripts: tables, signal: stop.signal, log: botLog })
+  try {
+    await expect.poll(history).toEqual([1n, 2n, 1n].flatMap((stake) => ['LobbyOpened', stake, 'LobbyCancelled']))
+  } finally {
+    stop.abort()
+    await running
+  }
+})
+
 it('names a table whose engine throws, and one whose contract refuses what its engine allows', async () => {
   const warn = vi.fn()
   const botLog = { debug() {}, warn, child: () => botLog }

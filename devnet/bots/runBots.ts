@@ -1,7 +1,8 @@
 import type { Logger } from 'pino'
 import type { Address } from 'viem'
 import { createRpc } from '../../chain/createRpc.js'
-import { runTable } from './runTable.js'
+import { runTables } from './runTables.js'
+import type { Table } from './tableMatch.js'
 import type { TableScript } from './tableScripts.js'
 
 export type BotOptions = {
@@ -26,12 +27,15 @@ export async function runBots({ rpcUrl, chainId, hub, token, games, scripts, sig
   if (signal.aborted) return
   const rpc = createRpc({ urls: [rpcUrl], log })
   signal.addEventListener('abort', () => rpc.close(), { once: true })
-  await Promise.all(
-    scripts.map(async (script) => {
-      const game = games[script.game]
-      // A signal for each table keeps the caller's below Node's limit on listeners.
-      const chain = { rpc, chainId, hub, token, signal: AbortSignal.any([signal]) }
-      if (game) await runTable({ chain, script, game, log: log.child({ table: script.name }) })
-    }),
-  )
+  const rotas = new Map<object, [Table, ...Table[]]>()
+  for (const script of scripts) {
+    const game = games[script.game]
+    if (!game) continue
+    // A signal for each table keeps the caller's below Node's limit on listeners.
+    const chain = { rpc, chainId, hub, token, signal: AbortSignal.any([signal]) }
+    const table = { chain, script, game, log: log.child({ table: script.name }) }
+    const rota = script.rota ?? script
+    rotas.set(rota, [...(rotas.get(rota) ?? []), table])
+  }
+  await Promise.all([...rotas.values()].map(runTables))
 }

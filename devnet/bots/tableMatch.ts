@@ -12,6 +12,7 @@ import {
 } from '../../engine/index.js'
 import { type BotChain, CallRefused, createBot } from './createBot.js'
 import { decideCall, type Party } from './decideCall.js'
+import { devDealer, devHouse } from './devWorkers.js'
 import { followTranscripts } from './followTranscripts.js'
 import { readClock, readScope } from './readLobbies.js'
 import type { TableScript } from './tableScripts.js'
@@ -25,6 +26,8 @@ const POLL_MS = 300
 /** More in a row than races with the keeper or a deadline explain. */
 const MAX_REFUSALS = 10
 const PLAYERS_WITHOUT_SEATS = 4
+/** In least stakes: enough for a seat, for gifts, and for all that a long match sells. */
+const PURSE_FOR_ENTRIES = 20
 export const TOKEN_UNIT = 10n ** 18n
 /** Also keeps the pause within what a timer can hold. */
 const MAX_PAUSE_MS = 24 * 3_600_000
@@ -40,7 +43,8 @@ export function seatBots(table: Table): SeatedTable {
   if (!offering) throw new Error('The engine has no offering')
   const counts = offering.seatCounts.toSorted((a, b) => a - b)
   const seatCount = script.seatCount ?? counts.find((count) => count > 1) ?? counts[0] ?? 0
-  const botCount = (seatCount || PLAYERS_WITHOUT_SEATS) - (script.visitorPatienceMs === undefined ? 0 : 1)
+  const keptSeats = Number(script.visitorPatienceMs !== undefined) + Number(script.houseMultiple !== undefined)
+  const botCount = (seatCount || PLAYERS_WITHOUT_SEATS) - keptSeats + (script.sponsor ? 1 : 0)
   const guests = Array.from({ length: Math.max(0, botCount - 1) }, (_, index) =>
     createBot(chain, `${script.name}.guest${index === 0 ? '' : index + 1}`),
   )
@@ -50,20 +54,31 @@ export function seatBots(table: Table): SeatedTable {
 async function configure({ chain, script, offering, seatCount, bots: [host] }: SeatedTable): Promise<unknown> {
   const { engine, clockSeconds, stake } = script
   const { timestamp: now } = await readClock(chain)
-  return engine.configure({ offering, seatCount, clockSeconds, stake: stake * TOKEN_UNIT, opener: host.address, now })
+  const parties = { opener: host.address, dealer: devDealer }
+  return engine.configure({ offering, seatCount, clockSeconds, stake: stake * TOKEN_UNIT, ...parties, now })
 }
 
 /** Comes before the lobby opens, as its window for entries may be short. */
 export async function equipBots(table: SeatedTable): Promise<void> {
-  const highestStake = table.script.engine.entryStake(await configure(table)) * BigInt(table.bots.length)
-  await Promise.all(table.bots.map((bot) => bot.equip(highestStake)))
+  const { script, bots } = table
+  const stakes = Math.max(bots.length, script.engine.legalEntries ? PURSE_FOR_ENTRIES : 0)
+  const purse = script.engine.entryStake(await configure(table)) * BigInt(stakes)
+  await Promise.all(bots.map((bot) => bot.equip(purse)))
 }
 
-/** With no `invitees`, anyone may enter. */
-export async function openLobby(table: SeatedTable, invitees: Address[] = []): Promise<Opened & { hash: Hex }> {
+/** Nobody, and so anyone may enter, unless a seat is kept for someone. The House sits only where it is invited. */
+function inviteesOf({ script, bots }: SeatedTable, config: unknown, visitor?: Address): Address[] {
+  const expected = [...(visitor ? [visitor] : []), ...(script.houseMultiple ? [devHouse] : [])]
+  if (expected.length === 0) return []
+  const dealer = script.engine.dealerOf?.(config)
+  return [...new Set([...expected, ...bots.map(({ address }) => address), ...(dealer ? [dealer] : [])])]
+}
+
+export async function openLobby(table: SeatedTable, visitor?: Address): Promise<Opened & { hash: Hex }> {
   const { chain, script, game, bots } = table
-  const config = script.engine.codecs.config.encode(await configure(table))
-  const args = [game, chain.token, config, '0x', invitees] as const
+  const config = await configure(table)
+  const terms = script.engine.codecs.config.encode(config)
+  const args = [game, chain.token, terms, '0x', inviteesOf(table, config, visitor)] as const
   const hash = await bots[0].send(chain.hub, encodeFunctionData({ abi, functionName: 'openLobby', args }))
   const receipt = await chain.rpc.request<{ logs: RawLog[]; blockNumber: Hex }>('eth_getTransactionReceipt', [hash])
   const opened = receipt.logs.map(decodeHubEvent).find((event) => event?.name === 'LobbyOpened')

@@ -1,5 +1,24 @@
-import { type BonesState, bones, delve, type GameEngine, jackpot, type Offering, rps } from '../../engine/index.js'
+import type { Hex } from 'viem'
+import {
+  type BonesState,
+  bones,
+  delve,
+  type GameContext,
+  type GameEngine,
+  jackpot,
+  type Offering,
+  rps,
+} from '../../engine/index.js'
 import { chooseBonesMove } from './chooseBonesMove.js'
+import { againstTheHouse, playingPushflip, sponsorPushflip } from './pushflipTactics.js'
+
+/** A seat that is to act. `chance` is a large number that depends on its secret and the step alone. */
+export type Turn<Config = unknown, State = unknown> = { ctx: GameContext<Config, State>; seat: number; chance: bigint }
+
+export type Entry = { stake: bigint; data: Hex }
+
+/** How long after the start its first lobby opens, and how long the rest after that match is. */
+export type Rota = { firstDelayMs: number; firstRestMs: number }
 
 /** What the bots at one table do, match after match. The host opens the lobby, and its guests join it. */
 export type TableScript = {
@@ -27,12 +46,23 @@ export type TableScript = {
   /** A guest resigns on its first turn from this step on. */
   resignsAtStep?: number
   /** The move for the seat to act. Without it, the bots leave the choice to `pickMove`. */
-  strategy?(state: unknown): unknown
+  strategy?(state: unknown, turn: Turn): unknown
+  /** Whether the seat to act makes this one of its legal entries before it moves. Without it, the bots make none. */
+  buys?(kind: string, turn: Turn): boolean
+  /** What the host gives next, before anyone sits. A host that gives takes no seat. */
+  sponsor?(ctx: GameContext<unknown, unknown>): Entry | undefined
+  /** The last seat is left for the House, which sits only where each seat stakes this many times the least. */
+  houseMultiple?: bigint
+  /** Tables that have the same rota take turns, so that only one of them is ever live. */
+  rota?: Rota
 }
 
 const playingBones = { game: 'bones', engine: bones, strategy: (state: BonesState) => chooseBonesMove(state) }
 const playingRps = { game: 'rps', engine: rps }
 const playingDelve = { game: 'delve', engine: delve }
+/** Each deal takes seconds of CPU to prove, which the other tables' first matches must not have to share. */
+const dealtPushflip = { ...playingPushflip, game: 'pushflip', rota: { firstDelayMs: 120_000, firstRestMs: 180_000 } }
+const sponsoredPushflip = { ...dealtPushflip, sponsor: sponsorPushflip, clockSeconds: 30 }
 
 /** Two seats of a transcript game play one round: the start, the opening randomness, their packets and its own. */
 export const leavingAfterOneRound = { silent: 'all', silentFromStep: 5 } as const
@@ -57,4 +87,7 @@ export const tableScripts: readonly TableScript[] = [
   { name: 'jackpot', game: 'jackpot', engine: jackpot, stake: 5n, clockSeconds: 15, startDelayMs: Infinity },
   { ...playingDelve, name: 'delve.play', stake: 60n, clockSeconds: 60, seatCount: 3 },
   { ...playingDelve, ...leavingAfterOneRound, name: 'delve.abandon', stake: 35n, clockSeconds: 5 },
+  { ...sponsoredPushflip, ...againstTheHouse, name: 'pushflip.house', stake: 10n, seatCount: 3 },
+  { ...dealtPushflip, name: 'pushflip.stall', stake: 20n, clockSeconds: 10, silent: 'guests' },
+  { ...sponsoredPushflip, name: 'pushflip.play', stake: 25n, seatCount: 4 },
 ]

@@ -4,6 +4,7 @@ import { type BonesState, bones, decodeContext, isLive } from '../../engine/inde
 import { describeError } from '../../engine/printable.js'
 import { chooseBonesMove } from '../bots/chooseBonesMove.js'
 import { type BotChain, createBot } from '../bots/createBot.js'
+import { playingPushflip } from '../bots/pushflipTactics.js'
 import { readLobbyGame, readScope, recentLobbies } from '../bots/readLobbies.js'
 import { equipBots, type Opened, openLobby, pause, playOut, type SeatedTable, seatBots } from '../bots/tableMatch.js'
 import type { TableScript } from '../bots/tableScripts.js'
@@ -15,7 +16,7 @@ export type VisitorTable = { lobbyId: bigint; transactionHash: Hex; seatCount: n
 
 export type VisitorTables = {
   games: readonly PlayableGame[]
-  /** Bots open a lobby to which only they and the visitor are invited, take all seats but one, and play it out. */
+  /** Bots open a lobby by invitation, take every seat but the visitor's and the House's, and play it out. */
   open(visitor: Address, wish: TableWish): Promise<VisitorTable>
   /** Resolves once every bot has stopped. */
   close(): Promise<void>
@@ -40,6 +41,12 @@ const MAX_MATCH_MS = 2 * 3_600_000
 const TRIES = 3
 const RETRY_MS = 2000
 
+function tacticsFor({ engine, houseMultiple }: PlayableGame): Partial<TableScript> {
+  // A script's stake is the least that a seat may put up, and the visitor's is the same at every table.
+  if (houseMultiple) return { ...playingPushflip, houseMultiple, stake: VISITOR_STAKE / houseMultiple }
+  return engine.applyMove === bones.applyMove ? { strategy: (state: BonesState) => chooseBonesMove(state) } : {}
+}
+
 /** A fixed number of tables, each with bots of its own. They take up the matches that a restart cut short. */
 export function createVisitorTables(options: VisitorTableOptions): VisitorTables {
   const { chain, games, log, maxTables = MAX_TABLES, patienceMs = PATIENCE_MS } = options
@@ -49,8 +56,7 @@ export function createVisitorTables(options: VisitorTableOptions): VisitorTables
 
   function seat(name: string, { game, ...choice }: Seating, signal: AbortSignal): SeatedTable {
     const { id, engine, address } = game
-    const strategy = engine.applyMove === bones.applyMove ? (state: BonesState) => chooseBonesMove(state) : undefined
-    const script: TableScript = { ...choice, name, game: id, engine, strategy, stake: VISITOR_STAKE }
+    const script: TableScript = { stake: VISITOR_STAKE, ...tacticsFor(game), ...choice, name, game: id, engine }
     const table = { chain: { ...chain, signal }, game: address, log: log.child({ table: name }) }
     return seatBots({ ...table, script: { ...script, visitorPatienceMs: patienceMs } })
   }
@@ -113,7 +119,7 @@ export function createVisitorTables(options: VisitorTableOptions): VisitorTables
       const { id, hash } = await occupy(name, choice, async (table) => {
         try {
           await equipBots(table)
-          return await openLobby(table, [...new Set([visitor, ...table.bots.map(({ address }) => address)])])
+          return await openLobby(table, visitor)
         } catch (error) {
           throw new VisitorRefusal(502, `The bots could not open a lobby of ${choice.game.id}: ${describeError(error)}`)
         }

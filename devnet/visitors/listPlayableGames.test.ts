@@ -12,7 +12,7 @@ const withOffering = (changes) => ({
 })
 
 it('gives every built-in offering a clock that a person can meet, and that the keeper soon runs out', () => {
-  const all = deployed('bones', 'bonesDrifted', 'rps', 'jackpot', 'delve')
+  const all = deployed('bones', 'bonesDrifted', 'rps', 'jackpot', 'delve', 'pushflip')
   const defaults = listPlayableGames({ engines: builtInEngines, games: [] }, all).flatMap(({ id, offerings }) =>
     offerings.map(({ offering, clocks }) => `${id} ${offering.id} ${clocks[0]}`),
   )
@@ -26,6 +26,8 @@ it('gives every built-in offering a clock that a person can meet, and that the k
     'jackpot grand 20',
     'delve dash 20',
     'delve expedition 30',
+    'pushflip live 30',
+    'pushflip leisurely 30',
   ])
 })
 

@@ -1,12 +1,28 @@
 import { type Address, zeroHash } from 'viem'
-import { builtInEngines, createLedger, findEngine, type GameEngine, type Offering } from '../../engine/index.js'
+import {
+  builtInEngines,
+  createLedger,
+  findEngine,
+  type GameEngine,
+  type Offering,
+  pushflip,
+} from '../../engine/index.js'
+import { devDealer } from '../bots/devWorkers.js'
+import { againstTheHouse } from '../bots/pushflipTactics.js'
 import { TOKEN_UNIT } from '../bots/tableMatch.js'
 
 /** The first of `seatCounts` and of `clocks` is the default. A game without seats has no counts. */
 export type PlayableOffering = { offering: Offering; seatCounts: number[]; clocks: number[] }
 
-/** `id` is the game's name in `dev.json`. */
-export type PlayableGame = { id: string; address: Address; engine: GameEngine; offerings: PlayableOffering[] }
+export type PlayableGame = {
+  /** Its name in `dev.json`. */
+  id: string
+  address: Address
+  engine: GameEngine
+  offerings: PlayableOffering[]
+  /** Where the House takes the last seat: how many times the least stake each seat puts up. */
+  houseMultiple?: bigint
+}
 
 type Configured = {
   engines: readonly GameEngine[]
@@ -18,7 +34,9 @@ export const VISITOR_STAKE = 10n
 const MAX_SEATS = 8
 const MAX_CLOCK_SECONDS = 600
 const LEAST_HUMAN_SECONDS = 15
-const HOUSE_CLOCK_SECONDS = 20
+/** An entry in mid-match takes two transactions: the allowance, and itself. */
+const LEAST_BUYER_SECONDS = 30
+const USUAL_CLOCK_SECONDS = 20
 const ONE_MISS_SECONDS = 60
 
 const ascending = (a: number, b: number): number => a - b
@@ -28,7 +46,15 @@ function takesClock(engine: GameEngine, offering: Offering, seatCount: number, c
   const now = BigInt(Math.floor(Date.now() / 1000))
   try {
     const stake = VISITOR_STAKE * TOKEN_UNIT
-    const config = engine.configure({ offering, seatCount, clockSeconds, stake, opener: someone, now })
+    const config = engine.configure({
+      offering,
+      seatCount,
+      clockSeconds,
+      stake,
+      opener: someone,
+      dealer: devDealer,
+      now,
+    })
     const totals = { pot: 0n, participantCount: 0, contributionCount: 0, feeBps: 0, step: 0 }
     const terms = { key: zeroHash, opener: someone, token: someone, config: engine.codecs.config.encode(config) }
     const lobby = { id: 1n, phase: 'WAITING_FOR_PLAYERS', gameState: '0x', ...totals, ...terms } as const
@@ -44,13 +70,15 @@ function takesClock(engine: GameEngine, offering: Offering, seatCount: number, c
  * Where moves are skipped, that takes about five clocks: two skips, and then the longer wait for a forfeit.
  */
 function clocksOf(engine: GameEngine, offering: Offering, seatCount: number): number[] {
-  const longest = offering.timeoutPolicy === 'SKIP' && !engine.transcript ? HOUSE_CLOCK_SECONDS : ONE_MISS_SECONDS
+  const least = engine.legalEntries ? LEAST_BUYER_SECONDS : LEAST_HUMAN_SECONDS
+  const usual = Math.max(least, USUAL_CLOCK_SECONDS)
+  const longest = offering.timeoutPolicy === 'SKIP' && !engine.transcript ? usual : ONE_MISS_SECONDS
   const own = offering.clocks.toSorted(ascending)
-  const humane = own.filter((clock) => clock >= LEAST_HUMAN_SECONDS)
+  const humane = own.filter((clock) => clock >= least)
   const first =
     humane.find((clock) => clock <= longest) ??
-    (takesClock(engine, offering, seatCount, HOUSE_CLOCK_SECONDS) ? HOUSE_CLOCK_SECONDS : (humane[0] ?? own.at(-1)))
-  return [...new Set([first ?? HOUSE_CLOCK_SECONDS, ...own.filter((clock) => clock <= MAX_CLOCK_SECONDS)])]
+    (takesClock(engine, offering, seatCount, usual) ? usual : (humane[0] ?? own.at(-1)))
+  return [...new Set([first ?? usual, ...own.filter((clock) => clock <= MAX_CLOCK_SECONDS)])]
 }
 
 function playable(engine: GameEngine, offering: Offering): PlayableOffering[] {
@@ -73,6 +101,7 @@ export function listPlayableGames(config: Configured, deployed: Record<string, A
   return Object.entries(deployed).flatMap(([id, address]) => {
     const engine = engineOf(id, config)
     const offerings = engine?.descriptor.offerings.flatMap((offering) => playable(engine, offering)) ?? []
-    return engine && offerings.length > 0 ? [{ id, address, engine, offerings }] : []
+    if (!engine || offerings.length === 0) return []
+    return [{ id, address, engine, offerings, ...(engine.applyMove === pushflip.applyMove && againstTheHouse) }]
   })
 }

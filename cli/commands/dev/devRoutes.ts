@@ -1,6 +1,7 @@
 import { type Address, zeroAddress } from 'viem'
 import * as z from 'zod'
 import type { BotChain } from '../../../devnet/bots/createBot.js'
+import { devHouse } from '../../../devnet/bots/devWorkers.js'
 import { TOKEN_UNIT } from '../../../devnet/bots/tableMatch.js'
 import { createFaucet } from '../../../devnet/visitors/createFaucet.js'
 import type { VisitorTables } from '../../../devnet/visitors/createVisitorTables.js'
@@ -37,10 +38,11 @@ function parse<Data>(schema: z.ZodType<Data>, body: unknown): Data {
   return data
 }
 
-const describeGame = ({ id, address, engine, offerings }: PlayableGame): object => ({
+const describeGame = ({ id, address, engine, offerings, houseMultiple }: PlayableGame): object => ({
   id,
   address,
   name: engine.descriptor.name,
+  houseMultiple: houseMultiple === undefined ? null : Number(houseMultiple),
   offerings: offerings.map(({ offering: { id, name }, seatCounts, clocks }) => ({ id, name, seatCounts, clocks })),
 })
 
@@ -70,7 +72,7 @@ export function devRoutes({
       },
     }),
     '/dev/tables': guardRoute(host, {
-      GET: () => ({ chainId, hub, token, stake, games: tables.games.map(describeGame) }),
+      GET: () => ({ chainId, hub, token, house: devHouse, stake, games: tables.games.map(describeGame) }),
       async POST(body) {
         const { address, ...wish } = parse(tableBody, body)
         spend()
