@@ -3,6 +3,7 @@ import './styles/parts.css'
 import './styles/shell.css'
 import './styles/tables.css'
 import './styles/match.css'
+import './styles/cards.css'
 import { render } from 'preact'
 import { App } from './shell/App.js'
 

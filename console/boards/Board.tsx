@@ -1,13 +1,15 @@
 import type { ComponentType, JSX } from 'preact'
 import { sentenceCase } from '../format/words.js'
-import type { MomentFragment, NamedGameFragment } from '../generated/operations.js'
+import type { MomentFragment } from '../generated/operations.js'
 import { Account, Hex } from '../ui/Account.js'
 import { Guarded } from '../ui/Guarded.js'
 import { JsonView } from '../ui/JsonView.js'
 import { type Column, Table } from '../ui/Table.js'
 import { BonesBoard } from './BonesBoard.js'
 import { DelveBoard } from './DelveBoard.js'
+import { builtInRules } from './gameWords.js'
 import { JackpotBoard } from './JackpotBoard.js'
+import { PushflipBoard } from './pushflip/PushflipBoard.js'
 import { RpsBoard } from './RpsBoard.js'
 import { type BoardProps, SeatName } from './SeatName.js'
 
@@ -18,11 +20,8 @@ const boards = new Map<string | undefined, ComponentType<BoardProps>>([
   ['rps', RpsBoard],
   ['jackpot', JackpotBoard],
   ['delve', DelveBoard],
+  ['pushflip', PushflipBoard],
 ])
-
-/** The id of a game's rules, if they are at the version that the boards here are drawn for. */
-export const builtInRules = ({ engine }: NamedGameFragment): string | undefined =>
-  engine?.rulesVersion === 1 ? engine.rulesId : undefined
 
 const runColumns: Column<NonNullable<MomentFragment['runs']>[number]>[] = [
   { name: 'Player', cell: ({ player }) => <Account address={player} /> },

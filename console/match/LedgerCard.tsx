@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact'
 import { POLL_MS, useQuery } from '../api/useAnswer.js'
+import { wordsOf } from '../boards/gameWords.js'
 import { describeFields, sentenceCase } from '../format/words.js'
 import { type LedgerQuery, ledgerQuery, type MatchFragment, type PageFragment } from '../generated/operations.js'
 import { choiceOf, href, setParams, usePlace } from '../router.js'
@@ -25,7 +26,9 @@ type Entry = {
 }
 type Book = { names: string[]; totalCount: number; pageInfo: PageFragment; entries: Entry[] }
 
-function bookOf(ledger: LedgerQuery['lobby'], { id, token }: MatchFragment): Book | undefined {
+function bookOf(ledger: LedgerQuery['lobby'], lobby: MatchFragment): Book | undefined {
+  const { id, token, view } = lobby
+  const words = wordsOf(lobby)
   const { steps, contributions, randomnessRequests, claims, refunds } = ledger ?? {}
   const paid = (address: string, amount: string): ComponentChildren[] => [
     <Account key="who" address={address} />,
@@ -38,9 +41,10 @@ function bookOf(ledger: LedgerQuery['lobby'], { id, token }: MatchFragment): Boo
   )
   if (steps) {
     const entries = steps.nodes.map((row) => {
+      const move = words?.move(row.move) ?? describeFields(row.move)
       const cells = [
         link(row.step),
-        <bdi key="what">{describeFields(row.move) || sentenceCase(row.livenessAction ?? row.kind)}</bdi>,
+        <bdi key="what">{move || sentenceCase(row.livenessAction ?? row.kind)}</bdi>,
         row.actor && <Account key="who" address={row.actor} />,
       ]
       return { ...row, key: row.step, at: row.timestamp, cells }
@@ -52,9 +56,9 @@ function bookOf(ledger: LedgerQuery['lobby'], { id, token }: MatchFragment): Boo
       ...row,
       key: row.contributionId,
       at: row.contributedAt,
-      cells: paid(row.participant, row.amount),
+      cells: [...paid(row.participant, row.amount), words?.entry(row, view)],
     }))
-    return { ...contributions, names: ['From', 'Stake'], entries }
+    return { ...contributions, names: ['From', 'Stake', ...(words ? ['For'] : [])], entries }
   }
   if (randomnessRequests) {
     const entries = randomnessRequests.nodes.map((row) => {
@@ -70,7 +74,7 @@ function bookOf(ledger: LedgerQuery['lobby'], { id, token }: MatchFragment): Boo
       at: row.claimedAt,
       cells: paid(row.recipient, row.amount),
     }))
-    return { ...claims, names: ['To', 'Winnings'], entries }
+    return { ...claims, names: ['To', words ? 'Paid' : 'Winnings'], entries }
   }
   if (!refunds) return undefined
   const entries = refunds.nodes.map((row) => ({
@@ -86,7 +90,7 @@ const columnsOf = (names: string[]): Column<Entry>[] => [
   ...names.map(
     (name, index): Column<Entry> => ({
       name,
-      kind: name === 'What' ? 'prose' : undefined,
+      kind: name === 'What' || name === 'For' ? 'prose' : undefined,
       cell: ({ cells }) => cells[index],
     }),
   ),

@@ -4,17 +4,19 @@ import { useStore } from '../api/createStore.js'
 import { reorgedAt } from '../api/socket.js'
 import { POLL_MS, useLive, useQuery } from '../api/useAnswer.js'
 import { Board } from '../boards/Board.js'
+import { builtInRules, wordsOf } from '../boards/gameWords.js'
 import { sentenceCase } from '../format/words.js'
 import { dutiesQuery, type MatchFragment, matchSubscription, pastQuery } from '../generated/operations.js'
 import { PlayPanel } from '../play/index.js'
 import { href, usePlace } from '../router.js'
-import { Nicknames } from '../ui/Account.js'
+import { Nicknames, Roles } from '../ui/Account.js'
 import { Badge, Finality, Notice } from '../ui/Badge.js'
 import { Card, Empty, Heading } from '../ui/Card.js'
 import { DutyTable } from '../ui/DutyTable.js'
 import { Loaded } from '../ui/Loaded.js'
 import { hasEnded, nameOfGame, Phase, Verdict } from '../ui/lobbyParts.js'
 import { useCursor } from '../ui/Pager.js'
+import { DealsCard } from './DealsCard.js'
 import { DetailsCard, WaitsCard } from './factCards.js'
 import { LedgerCard } from './LedgerCard.js'
 import { MoneyCard } from './MoneyCard.js'
@@ -91,6 +93,7 @@ function Match({ lobby }: { lobby: MatchFragment }): JSX.Element {
   const shown = (step !== null && past.data?.lobby) || lobby
   const version = [lobby.blockNumber, lobby.step, lobby.held, lobby.final, reorg].join()
   const nicknames = new Map(lobby.participants.nodes.map(({ address, nickname }) => [address, nickname]))
+  const roles = wordsOf(lobby)?.roles(lobby.view, lobby.participants.nodes) ?? new Map<string, string>()
   const state = (
     <>
       {shown.outcome && <bdi>{sentenceCase(shown.outcome.reason)}</bdi>}
@@ -99,29 +102,32 @@ function Match({ lobby }: { lobby: MatchFragment }): JSX.Element {
   )
   return (
     <Nicknames.Provider value={nicknames}>
-      <Warnings lobby={lobby} />
-      <div class="columns match">
-        <div class="stack">
-          <Card title="Board" aside={state}>
-            <Scrubber step={step} last={lobby.step} />
-            <Loaded answer={{ ...past, data: past.error ? undefined : shown }}>
-              {(moment) => <Board lobby={moment} />}
-            </Loaded>
-          </Card>
-          {/* Hidden, and not removed: a look at the past must not lose a move that is on its way. */}
-          <div class="play" hidden={step !== null}>
-            <PlayPanel lobbyId={id} />
+      <Roles.Provider value={roles}>
+        <Warnings lobby={lobby} />
+        <div class="columns match">
+          <div class="stack">
+            <Card title="Board" aside={state}>
+              <Scrubber step={step} last={lobby.step} />
+              <Loaded answer={{ ...past, data: past.error ? undefined : shown }}>
+                {(moment) => <Board lobby={moment} />}
+              </Loaded>
+            </Card>
+            {/* Hidden, and not removed: a look at the past must not lose a move that is on its way. */}
+            <div class="play" hidden={step !== null}>
+              <PlayPanel lobbyId={id} />
+            </div>
+          </div>
+          <div class="stack">
+            {!hasEnded(shown.phase) && <WaitsCard lobby={shown} />}
+            {builtInRules(lobby.game) === 'pushflip' && <DealsCard lobby={lobby} step={settled} version={version} />}
+            <MoneyCard lobby={shown} />
           </div>
         </div>
-        <div class="stack">
-          {!hasEnded(shown.phase) && <WaitsCard lobby={shown} />}
-          <MoneyCard lobby={shown} />
-        </div>
-      </div>
-      {!!lobby.runs?.length && lobby.game.engine && <RunEventsCard lobby={lobby} step={settled} version={version} />}
-      <DetailsCard lobby={lobby} />
-      <LedgerCard lobby={lobby} step={step} version={version} />
-      <Duties lobbyId={id} version={version} />
+        {!!lobby.runs?.length && lobby.game.engine && <RunEventsCard lobby={lobby} step={settled} version={version} />}
+        <DetailsCard lobby={lobby} />
+        <LedgerCard lobby={lobby} step={step} version={version} />
+        <Duties lobbyId={id} version={version} />
+      </Roles.Provider>
     </Nicknames.Provider>
   )
 }

@@ -15,11 +15,11 @@ function deedOf({ lobby, visitor }: Props, { kind, livenessAction, data }: Step)
   return lobby.game.hasTranscripts ? 'settled a run' : 'moved the match on'
 }
 
-/** The steps that no player took. The keeper's are those that one of its duties sent. */
+/** The steps that neither a player nor the opener took. The keeper's are those that one of its duties sent. */
 function interventions(props: Props): string[] {
-  const { steps, duties, participants } = props.lobby
+  const { steps, duties, participants, opener } = props.lobby
   const byKeeper = new Set(duties.nodes.map(({ transactionHash }) => transactionHash))
-  const players = new Set(participants.nodes.map(({ address }) => address))
+  const players = new Set([opener, ...participants.nodes.map(({ address }) => address)])
   return steps.nodes
     .filter(({ actor }) => actor !== null && !players.has(actor))
     .map((step) => `${byKeeper.has(step.transactionHash) ? 'The keeper' : 'Someone'} ${deedOf(props, step)}.`)

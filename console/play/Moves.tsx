@@ -1,4 +1,5 @@
 import type { JSX } from 'preact'
+import { Amount } from '../ui/Amount.js'
 import { Notice } from '../ui/Badge.js'
 import type { Choice } from './listChoices.js'
 import type { SeatedLobby } from './seatedLobby.js'
@@ -10,8 +11,8 @@ function noteOn({ detail, undo, forced }: Choice, isOnly: boolean): string {
   return notes.filter(Boolean).join('. ')
 }
 
-/** A button for each legal move, or why the visitor owes a move and has none. */
-export function Moves({ lobby: { viewer, game }, choices, isBusy, onPlay }: Props): JSX.Element | null {
+/** A button for each legal move and entry, or why the visitor owes a move and has none. */
+export function Moves({ lobby: { viewer, game, token }, choices, isBusy, onPlay }: Props): JSX.Element | null {
   if (choices.length === 0) {
     if (!viewer.isTurn) return null
     return (
@@ -26,8 +27,22 @@ export function Moves({ lobby: { viewer, game }, choices, isBusy, onPlay }: Prop
     <fieldset class="play-moves">
       <legend class="unseen">Your moves</legend>
       {choices.map((choice) => (
-        <button key={choice.data} type="button" aria-disabled={isBusy} onClick={() => onPlay(choice)}>
-          <strong>{choice.label}</strong> <span class="muted">{noteOn(choice, choices.length === 1)}</span>
+        <button
+          key={`${choice.stake} ${choice.data}`}
+          type="button"
+          aria-disabled={isBusy}
+          onClick={() => onPlay(choice)}
+        >
+          <strong>
+            {choice.label}
+            {choice.stake && (
+              <>
+                {' '}
+                for <Amount value={choice.stake} token={token} />
+              </>
+            )}
+          </strong>{' '}
+          <span class="muted">{noteOn(choice, choices.length === 1)}</span>
         </button>
       ))}
     </fieldset>

@@ -6,11 +6,12 @@ import { Amount } from '../ui/Amount.js'
 import { Notice } from '../ui/Badge.js'
 import { Card } from '../ui/Card.js'
 import type { Wallet } from './createWallet.js'
+import { seatStake } from './devRoutes.js'
 import { seatSubscription } from './generated/operations.js'
 import { Happenings } from './Happenings.js'
 import { holdInView } from './holdInView.js'
-import { callHub, joinLobby, playMove } from './hubCalls.js'
-import { listChoices } from './listChoices.js'
+import { callHub, enterLobby, joinLobby, playMove } from './hubCalls.js'
+import { type Choice, listChoices } from './listChoices.js'
 import { Moves } from './Moves.js'
 import { arrivingAt, hasEnded, matchOf, type SeatedLobby } from './seatedLobby.js'
 import { hasWalkedAway, noteWalkedAway } from './storage.js'
@@ -57,6 +58,11 @@ function Seat({
     })
   }
 
+  function play({ stake, data }: Choice): void {
+    if (stake === undefined) act('Sending your move…', () => playMove(wallet, lobby.id, data))
+    else act('Paying…', () => enterLobby(wallet, lobby.id, BigInt(stake), data))
+  }
+
   function toggleAway(): void {
     noteWalkedAway(matchOf(lobby), !isAway)
     setAway(!isAway)
@@ -65,6 +71,7 @@ function Seat({
   const about = { lobby, visitor: wallet.address }
   const [isBusy, isOver] = [action.doing !== null, hasEnded(lobby)]
   const isPlaying = viewer.stake !== '0' && !isOver
+  const stake = viewer.stake === '0' ? seatStake(wallet.dev, lobby) : undefined
   const nickname = lobby.participants.nodes.find(({ address }) => address === wallet.address)?.nickname
   const leaving = isPlaying && viewer.seat !== null && (
     <button type="button" class="play-leave" onClick={toggleAway}>
@@ -78,25 +85,18 @@ function Seat({
         {action.doing ?? headlineOf(about, isAway)}
       </p>
       {error && <Notice tone="warn">This may be incomplete or out of date. {error}</Notice>}
-      {isPlaying && !isAway && (
-        <Moves
-          lobby={lobby}
-          choices={choices}
-          isBusy={isBusy}
-          onPlay={({ data }) => act('Sending your move…', () => playMove(wallet, lobby.id, data))}
-        />
-      )}
+      {isPlaying && !isAway && <Moves lobby={lobby} choices={choices} isBusy={isBusy} onPlay={play} />}
       {/* They may come a moment after the moves, and must not shift those under a finger. */}
       {isPlaying && <Deadlines {...about} />}
       <div class="row play-money">
-        {viewer.stake === '0' && lobby.entryStake !== null && (
+        {stake !== undefined && (
           <button
             type="button"
             class="primary"
             aria-disabled={isBusy}
             onClick={() => act('Paying your stake…', () => joinLobby(wallet, lobby.id))}
           >
-            Take a seat for <Amount value={lobby.entryStake} token={token} />
+            Take a seat for <Amount value={stake} token={token} />
           </button>
         )}
         {viewer.collectables?.map(

@@ -8,7 +8,7 @@ import { Amount } from '../ui/Amount.js'
 import { Card } from '../ui/Card.js'
 import { Select } from '../ui/Select.js'
 import type { Wallet } from './createWallet.js'
-import { askDev } from './devRoutes.js'
+import { askDev, type DevGame } from './devRoutes.js'
 import { visitorQuery } from './generated/operations.js'
 import { awaitIndexed, joinLobby } from './hubCalls.js'
 import { arrivingAt } from './seatedLobby.js'
@@ -21,6 +21,11 @@ const named = ({ id, name }: { id: string; name: Record<string, string> }): [str
   id,
   name.en ?? Object.values(name)[0] ?? id,
 ]
+
+function opponents({ houseMultiple }: DevGame, seatCount: number): string {
+  if (!houseMultiple) return counted(seatCount - 1, 'bot')
+  return seatCount > 2 ? `The House and ${counted(seatCount - 2, 'bot')}` : 'The House'
+}
 
 /** Asks the bots for a table, and sits down at it. */
 export function SeatingCard({ wallet }: { wallet: Wallet }): JSX.Element | null {
@@ -70,7 +75,7 @@ export function SeatingCard({ wallet }: { wallet: Wallet }): JSX.Element | null 
           <Select
             label="Against"
             value={String(seatCount)}
-            options={offering.seatCounts.map((count) => [String(count), counted(count - 1, 'bot')])}
+            options={offering.seatCounts.map((count) => [String(count), opponents(game, count)])}
             onChange={(count) => setWish({ ...table, seatCount: Number(count) })}
           />
         )}

@@ -7,10 +7,12 @@ type Props = { lobby: SeatedLobby; visitor: string }
 
 /** Whose turn it is, or how the match has ended for the visitor. */
 export function headlineOf({ lobby, visitor }: Props, isAway: boolean): string {
-  const { phase, viewer, waits, settlement } = lobby
+  const { phase, viewer, waits, settlement, outcome } = lobby
   if (phase === 'CANCELLED') return 'The match was called off.'
   if (settlement?.winner) return settlement.winner === visitor ? 'You won.' : 'You lost.'
   if (settlement) {
+    const [best] = outcome?.ranking ?? []
+    if (best?.length === 1 && best[0] === visitor) return 'You won.'
     const hasShare = viewer.claimedAmount !== '0' || viewer.collectables?.length
     if (hasShare) return 'The match is over, and you have a share of the pot.'
     return viewer.collectables ? 'You lost.' : 'The match is over.'

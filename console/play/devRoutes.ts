@@ -5,10 +5,26 @@ type Named = { id: string; name: Record<string, string> }
 
 /** The first of each list is the default. */
 export type DevOffering = Named & { seatCounts: number[]; clocks: number[] }
-export type DevGame = Named & { offerings: DevOffering[] }
+/** With a `houseMultiple`, the House takes the last seat once each other seat has staked that many times the least. */
+export type DevGame = Named & { address: string; houseMultiple: number | null; offerings: DevOffering[] }
 
 /** What `GET /dev/tables` says. */
-export type DevChain = { chainId: number; hub: `0x${string}`; token: `0x${string}`; stake: string; games: DevGame[] }
+export type DevChain = {
+  chainId: number
+  hub: `0x${string}`
+  token: `0x${string}`
+  house: string
+  stake: string
+  games: DevGame[]
+}
+
+type Terms = { entryStake: string | null; inviteOnly: boolean; game: { address: string } }
+
+/** The least that a seat takes, but at a table to which the House may have been invited. */
+export function seatStake({ games }: DevChain, { entryStake, inviteOnly, game }: Terms): bigint | undefined {
+  const multiple = inviteOnly && games.find(({ address }) => address === game.address)?.houseMultiple
+  return entryStake === null ? undefined : BigInt(entryStake) * BigInt(multiple || 1)
+}
 
 const DEV_CHAIN_ID = 31337
 const TIMEOUT_MS = 30_000

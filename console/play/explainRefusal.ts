@@ -1,11 +1,19 @@
 import { decodeErrorResult, type Hex } from 'viem'
-import { bonesAbi, delveAbi, devTokenAbi, jackpotAbi, pvpHubAbi, rpsAbi } from '../../engine/generated/abis.js'
+import {
+  bonesAbi,
+  delveAbi,
+  devTokenAbi,
+  jackpotAbi,
+  pushflipAbi,
+  pvpHubAbi,
+  rpsAbi,
+} from '../../engine/generated/abis.js'
 import { sentenceCase, shortHex } from '../format/words.js'
 
 /** The `error` of a JSON-RPC answer. */
 export type RpcFailure = { message: string; data?: unknown }
 
-const abi = [...pvpHubAbi, ...devTokenAbi, ...bonesAbi, ...rpsAbi, ...jackpotAbi, ...delveAbi]
+const abi = [...pvpHubAbi, ...devTokenAbi, ...bonesAbi, ...rpsAbi, ...jackpotAbi, ...delveAbi, ...pushflipAbi]
 
 const movedOn = 'The match has moved on: your time may have run out.'
 const collected = 'It has been paid to you already. The keeper got there first.'
@@ -18,6 +26,9 @@ const sentences: Record<string, string> = {
   WrongPhase: movedOn,
   WrongAction: movedOn,
   WrongStatus: movedOn,
+  ActionOutOfStage: movedOn,
+  EntryOutOfStage: movedOn,
+  WrongEntrant: movedOn,
   ColumnFull: 'That column is full.',
   AlreadySeated: 'You already have a seat here.',
   NotInvited: 'This lobby is only for those whom its opener invited.',

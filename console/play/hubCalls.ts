@@ -1,8 +1,9 @@
-import { type Address, encodeFunctionData, type Hex } from 'viem'
+import { encodeFunctionData, type Hex } from 'viem'
 import { devTokenAbi, pvpHubAbi } from '../../engine/generated/abis.js'
 import { request } from '../api/request.js'
 import { subscribe } from '../api/socket.js'
 import type { Call, Wallet } from './createWallet.js'
+import { seatStake } from './devRoutes.js'
 import { indexedSubscription, joiningQuery } from './generated/operations.js'
 
 const INDEXED_TIMEOUT_MS = 30_000
@@ -32,13 +33,19 @@ export function playMove(wallet: Wallet, lobbyId: string, action: string): Promi
   return callHub(wallet, { to: wallet.dev.hub, data })
 }
 
-/** Funds the wallet, lets the hub take the stake and no more, and enters. */
+/** Lets the hub take the stake and no more, and enters. */
+export async function enterLobby(wallet: Wallet, lobbyId: string, stake: bigint, entry: string): Promise<bigint> {
+  const { hub, token } = wallet.dev
+  const approval = encodeFunctionData({ abi: devTokenAbi, functionName: 'approve', args: [hub, stake] })
+  await wallet.send({ to: token, data: approval })
+  const args = [BigInt(lobbyId), stake, entry as Hex] as const
+  return callHub(wallet, { to: hub, data: encodeFunctionData({ abi: pvpHubAbi, functionName: 'enterLobby', args }) })
+}
+
+/** Funds the wallet, and takes a seat. */
 export async function joinLobby(wallet: Wallet, id: string): Promise<bigint> {
   const [{ data, error }] = await Promise.all([request(joiningQuery, { id, address: wallet.address }), wallet.fund()])
-  const call = data?.lobby?.viewer.joinCall
-  if (!call || !data.lobby?.entryStake) throw new Error(error ?? `Lobby ${id} has no seat for you now.`)
-  const args = [call.to as Address, BigInt(data.lobby.entryStake)] as const
-  const approval = encodeFunctionData({ abi: devTokenAbi, functionName: 'approve', args })
-  await wallet.send({ to: data.lobby.token.address, data: approval })
-  return callHub(wallet, call)
+  const stake = data?.lobby?.viewer.canJoin ? seatStake(wallet.dev, data.lobby) : undefined
+  if (stake === undefined) throw new Error(error ?? `Lobby ${id} has no seat for you now.`)
+  return enterLobby(wallet, id, stake, '0x')
 }

@@ -3,6 +3,7 @@ import type { JSX } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { createStore, useStore } from '../api/createStore.js'
 import { connection } from '../api/socket.js'
+import { house } from '../ui/Account.js'
 import { findDevChain } from './devRoutes.js'
 import type { Panels } from './loadPanels.js'
 
@@ -14,6 +15,7 @@ async function look(): Promise<void> {
   if (isLooking) return
   isLooking = true
   const dev = await findDevChain()
+  house.set(dev?.house ?? null)
   // A restarted server may have other files, which only a reload brings.
   const code = dev && (await import('./loadPanels.js').catch(() => undefined))
   if (dev && code) panels.set(code.loadPanels(dev))

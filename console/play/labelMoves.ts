@@ -13,6 +13,14 @@ export type Setting = { rules: string; hasTranscripts: boolean; view: unknown }
 
 const MAX_LABEL_LENGTH = 80
 
+const pushflipDetails: Record<string, string> = {
+  HIT: 'Draw a card',
+  STAY: 'Keep your score',
+  DECLINE: 'Stay bust',
+  SCRY: 'Show everyone the next card',
+  SECOND_CHANCE: 'Discard the card that bust you',
+}
+
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
@@ -78,10 +86,16 @@ function labelTranscript(move: TranscriptMove, index: number, rules: string): La
   return { label: `Commit plan ${index + 1}`, detail: plan ?? `Packet ${shortHex(move.packet)}` }
 }
 
+/** What a button says that has only a kind, such as one of `viewer.legalEntries`. */
+export function labelKind(kind: string, rules: string): Label {
+  return { label: sentenceCase(kind), detail: rules === 'pushflip@1' ? pushflipDetails[kind] : undefined }
+}
+
 /** What each move's button says. No two say the same. */
 export function labelMoves(moves: readonly unknown[], { rules, hasTranscripts, view }: Setting): Label[] {
   const labels = moves.map((move, index): Label => {
     if (rules === 'bones@1' && view) return labelBones(move as BonesMove, view as BonesView)
+    if (rules === 'pushflip@1' && isRecord(move)) return labelKind(String(move.kind), rules)
     const isOurs = hasTranscripts && isRecord(move) && (move.kind === 'COMMIT' ? 'packet' in move : 'seat' in move)
     if (isOurs && ['COMMIT', 'RETIRE', 'SETTLE'].includes(String(move.kind)))
       return labelTranscript(move as TranscriptMove, index, rules)

@@ -5,11 +5,11 @@ import { rpsPicks } from '../../engine/games/rps/rpsPick.js'
 import { createLedger } from '../../engine/ledger/createLedger.js'
 import { sentenceCase } from '../format/words.js'
 import type { Wallet } from './createWallet.js'
-import { type Label, labelMoves } from './labelMoves.js'
+import { type Label, labelKind, labelMoves } from './labelMoves.js'
 import { matchOf, rulesOf, type SeatedLobby } from './seatedLobby.js'
 
-/** `data` is the action to submit. */
-export type Choice = Label & { data: string; undo?: boolean; forced?: boolean }
+/** `data` is the action to submit or, with a `stake`, the entry to make. */
+export type Choice = Label & { data: string; stake?: string; undo?: boolean; forced?: boolean }
 
 /** Its moves take a secret, which never leaves the browser, so the engine runs here. */
 function rpsChoices(seated: SeatedLobby, { dev, secretFor }: Wallet): Choice[] {
@@ -30,7 +30,7 @@ function rpsChoices(seated: SeatedLobby, { dev, secretFor }: Wallet): Choice[] {
   }))
 }
 
-/** What the visitor may play now. */
+/** What the visitor may play or buy now. */
 export function listChoices(lobby: SeatedLobby, wallet: Wallet): Choice[] {
   const rules = rulesOf(lobby)
   if (rules === 'rps@1') return lobby.viewer.isTurn ? rpsChoices(lobby, wallet) : []
@@ -40,5 +40,8 @@ export function listChoices(lobby: SeatedLobby, wallet: Wallet): Choice[] {
     legal.map(({ move }) => move),
     setting,
   )
-  return legal.map(({ data, undo, forced }, index) => ({ label: data, ...labels[index], data, undo, forced }))
+  return [
+    ...legal.map(({ data, undo, forced }, index) => ({ label: data, ...labels[index], data, undo, forced })),
+    ...(lobby.viewer.legalEntries ?? []).map(({ kind, stake, data }) => ({ ...labelKind(kind, rules), stake, data })),
+  ]
 }

@@ -1,4 +1,6 @@
 import { createStore } from '../api/createStore.js'
+import { wordsOf } from '../boards/gameWords.js'
+import { house } from '../ui/Account.js'
 import type { SeatSubscription } from './generated/operations.js'
 
 /** A lobby, with what it is to the visitor. */
@@ -15,8 +17,11 @@ export const hasEnded = ({ phase }: SeatedLobby): boolean => phase === 'RESOLVED
 /** Such as `bones@1`. */
 export const rulesOf = ({ game: { engine } }: SeatedLobby): string => `${engine?.rulesId}@${engine?.rulesVersion}`
 
-/** A player's nickname, or `you`. */
-export function nameOf({ participants }: SeatedLobby, visitor: string, address: string): string {
+/** A party's role in the lobby, a player's nickname, or `you`. */
+export function nameOf(lobby: SeatedLobby, visitor: string, address: string): string {
   if (address === visitor) return 'you'
-  return participants.nodes.find((one) => one.address === address)?.nickname ?? 'another player'
+  if (address === house.get()) return 'the House'
+  const role = wordsOf(lobby)?.roles(lobby.view, lobby.participants.nodes).get(address)
+  if (role) return `the ${role.toLowerCase()}`
+  return lobby.participants.nodes.find((one) => one.address === address)?.nickname ?? 'another player'
 }
