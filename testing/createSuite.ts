@@ -2,7 +2,7 @@ import { readMedia } from '../devnet/readMedia.js'
 import { checkGoldenMatches } from './checks/checkGoldenMatches.js'
 import { codecsRoundTrip } from './checks/codecsRoundTrip.js'
 import { keepsDeadlines } from './checks/keepsDeadlines.js'
-import { acceptsLegalMoves, movesOnlyInTurn, skipsByForcedMove } from './checks/moves.js'
+import { acceptsLegalEntries, acceptsLegalMoves, movesOnlyInTurn, skipsByForcedMove } from './checks/moves.js'
 import { checkOfferingsStart, checkOwnDescriptor, keepsToOffering } from './checks/offerings.js'
 import { isDeterministic, keepsArguments, neverThrows } from './checks/purity.js'
 import { claimsSumToPot, fitsTheHub, ranksAsItPays } from './checks/settlement.js'
@@ -47,17 +47,21 @@ const transcriptProperties: Record<string, Property> = {
 
 /** The checks, which share one set of matches, and the tally that the last of them fills in. */
 export function createSuite(settings: Settings): { checks: Check[]; tally: Tally } {
-  const { engine, contract, media, golden } = settings
+  const { engine, parties, contract, media, golden } = settings
   const matches = createMatches(settings)
   const tally: Tally = { matches: 0, calls: 0, refusals: 0, endings: {} }
   const hold = (property: Property): Promise<void> =>
     holdToProperty(property, matches, settings.matches ?? Math.max(DEFAULT_MATCHES, matches.variantCount()))
   const check = (name: string, run: () => unknown): Check => ({ name, run: async () => void (await run()) })
 
-  const held = { ...properties, ...(engine.transcript && transcriptProperties) }
+  const held = {
+    ...properties,
+    ...(engine.legalEntries && { 'accepts its legal entries': acceptsLegalEntries }),
+    ...(engine.transcript && transcriptProperties),
+  }
   const checks = [
     check('has a well-formed descriptor', () => checkOwnDescriptor(engine)),
-    check('opens, fills and starts a lobby of every offering', () => checkOfferingsStart(engine)),
+    check('opens, fills and starts a lobby of every offering', () => checkOfferingsStart(engine, parties)),
     ...Object.entries(held).map(([name, property]) => check(name, () => hold(property))),
     ...(media ? [check('ships media that passes the check', () => readMedia(media))] : []),
     ...(golden.length > 0 ? [check('replays its golden matches', () => checkGoldenMatches(engine, golden))] : []),

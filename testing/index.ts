@@ -3,5 +3,7 @@
 export * from './conformance.js'
 export type { Tally } from './contract/agreesWithContract.js'
 export type { Check } from './createSuite.js'
-export type { ConformanceOptions } from './parseOptions.js'
+export type { ConformanceOptions, ContractMaker } from './parseOptions.js'
+export type { Random } from './play/createRandom.js'
+export type { Parties, PartyCall } from './play/partyCalls.js'
 export type { Occasion } from './play/tables.js'

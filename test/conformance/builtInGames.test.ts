@@ -20,6 +20,7 @@ const endings = {
     'split unevenly after move',
     expect.stringMatching(/after ADVANCE$/),
   ],
+  pushflip: [...cancels, unanswered, 'split unevenly after move', 'split unevenly after FORFEIT'],
 }
 
 describe.each(builtInEngines.map((engine) => [engine.descriptor.rulesId, engine]))('%s', (rulesId, engine) => {

@@ -3,6 +3,7 @@ import { encodeFunctionData, getAddress, toHex } from 'viem'
 import { isExecutionFailure } from '../../chain/rpcErrors.js'
 import { solidityContext } from '../../engine/game/solidityContext.js'
 import {
+  burnAddress,
   decodeHubEvent,
   emptyTail,
   foldLobby,
@@ -16,6 +17,7 @@ import { cast } from '../../testing/play/cast.js'
 import { createRandom } from '../../testing/play/createRandom.js'
 import { listProbes } from '../../testing/play/listProbes.js'
 import { contextAt, historyOf, participantsOf } from '../../testing/play/position.js'
+import { patron } from './pushflipParties.mjs'
 import { PURSE } from './startHubChain.js'
 
 /** The hub's function that leads to a call's hook. The provider's address answers, so that the seed picks the luck. */
@@ -76,6 +78,7 @@ function payouts(chain, match) {
  */
 export async function playThroughHub(chain, match) {
   await chain.equipOnce([chain.provider, cast.host, cast.stranger, cast.players[0], ...participantsOf(match)])
+  if (match.table.parties) await chain.equipOnce([cast.dealer, patron, burnAddress])
   const history = await chain.rpc.request('eth_getLogs', [{ address: chain.hub, fromBlock: toHex(0) }])
   const balanceBefore = await chain.balanceOf(chain.hub)
   const random = createRandom('probes')

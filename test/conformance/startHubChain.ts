@@ -1,6 +1,7 @@
 import { zeroAddress } from 'viem'
-import { bonesBytecode, delveBytecode, jackpotBytecode, rpsBytecode } from '../../devnet/generated/bytecode.js'
+import * as generated from '../../devnet/generated/bytecode.js'
 import { startTestChain } from '../support/chain.js'
+import { pushflipParties, pushflipWithAnyProof } from './pushflipParties.mjs'
 
 /** What each of the cast is given of the token. */
 export const PURSE = 2n ** 200n
@@ -9,9 +10,12 @@ export const PURSE = 2n ** 200n
 export async function startHubChain() {
   const chain = await startTestChain()
   const games = {}
-  const bytecodes = { bones: bonesBytecode, rps: rpsBytecode, jackpot: jackpotBytecode, delve: delveBytecode }
-  for (const [rulesId, data] of Object.entries(bytecodes)) {
-    games[rulesId] = (await chain.transact(chain.owner, { data })).contractAddress
+  const deploy = async (data) => (await chain.transact(chain.owner, { data })).contractAddress
+  for (const rulesId of ['bones', 'rps', 'jackpot', 'delve', 'pushflip']) {
+    const isDealt = rulesId === 'pushflip'
+    games[rulesId] = await deploy(
+      isDealt ? await pushflipWithAnyProof(generated, deploy) : generated[`${rulesId}Bytecode`],
+    )
     await chain.writeHub(chain.owner, 'setGame', games[rulesId], true, zeroAddress)
   }
   const equipped = new Set()
@@ -29,7 +33,8 @@ export async function startHubChain() {
     async venueFor(engine) {
       const [{ timestamp }, lobbyCount] = await Promise.all([chain.client.getBlock(), chain.readHub('lobbyCount')])
       const openedAt = (timestamp / 10n ** 6n + 2n) * 10n ** 6n
-      return { engine, hub: chain.hub, token: chain.token, lobbyId: lobbyCount + 1n, feeBps: 200, openedAt }
+      const parties = engine.descriptor.rulesId === 'pushflip' ? pushflipParties : undefined
+      return { engine, parties, hub: chain.hub, token: chain.token, lobbyId: lobbyCount + 1n, feeBps: 200, openedAt }
     },
   }
 }

@@ -1,10 +1,11 @@
 import { fileURLToPath } from 'node:url'
 import { maxUint256 } from 'viem'
+import { pushflipParties, pushflipWithAnyProof } from './pushflipParties.mjs'
 
 const YEAR = 365n * 86_400n
 const largestStake = maxUint256 / 2n
 
-/** Configs at and just past each limit in docs/games.md and docs/transcripts.md, which no offering comes near. */
+/** Configs at and just past each limit in docs/games.md, transcripts.md and pushflip.md, which no offering comes near. */
 const configs = {
   bones: ({ stake }) => [
     { requiredStake: largestStake, turnSeconds: 5 },
@@ -47,12 +48,28 @@ const configs = {
       ...[0, 33].map((rounds) => ({ ...usual, rounds })),
     ]
   },
+  pushflip({ stake, dealer }) {
+    const unit = stake / 100n || 1n
+    const usual = { dealer, dealerPay: 0n, unit, seatCount: 4, turnSeconds: 11, dealerSeconds: 10 }
+    return [
+      usual,
+      { ...usual, dealerPay: 50n * unit, seatCount: 2, turnSeconds: 65_535, dealerSeconds: 65_535 },
+      { ...usual, unit: 2n ** 224n, dealerPay: 50n * 2n ** 224n, turnSeconds: 13 },
+      ...[0n, 2n ** 224n + 1n].map((unit) => ({ ...usual, unit })),
+      ...['0', 'dead'].map((digits) => ({ ...usual, dealer: `0x${digits.padStart(40, '0')}` })),
+      ...[1, 5].map((seatCount) => ({ ...usual, seatCount })),
+      { ...usual, dealerPay: 50n * unit + 1n },
+      { ...usual, turnSeconds: 4 },
+      { ...usual, dealerSeconds: 9 },
+    ]
+  },
 }
 
 /** A built-in game's options for the suite. `bytecodes` is devnet/generated/bytecode, from the source or the build. */
 export function suiteOf(engine, bytecodes) {
   const { rulesId } = engine.descriptor
   const folder = (path) => fileURLToPath(new URL(`../../${path}/${rulesId}`, import.meta.url))
-  const contract = bytecodes[`${rulesId}Bytecode`]
-  return { engine, contract, media: folder('media'), golden: folder('test/golden'), configs: configs[rulesId] }
+  const suite = { engine, media: folder('media'), golden: folder('test/golden'), configs: configs[rulesId] }
+  if (rulesId !== 'pushflip') return { ...suite, contract: bytecodes[`${rulesId}Bytecode`] }
+  return { ...suite, parties: pushflipParties, contract: (deploy) => pushflipWithAnyProof(bytecodes, deploy) }
 }

@@ -1,7 +1,7 @@
 // Records the golden matches in this folder from the real hub and games: `npx jiti test/golden/record.ts`.
 // A match on record is never recorded again, as its worth is that it stays the same. Delete its file to replace it.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { bones, delve, formatGoldenMatch, jackpot, rps } from '../../engine/index.js'
+import { bones, delve, formatGoldenMatch, jackpot, pushflip, rps } from '../../engine/index.js'
 import { createRandom } from '../../testing/play/createRandom.js'
 import { endingOf, playMatch } from '../../testing/play/playMatch.js'
 import { contextAt, historyOf } from '../../testing/play/position.js'
@@ -50,6 +50,11 @@ const settlesWhile = (status) => (match) =>
 const skips = (match) => callsOf(match).filter(({ label }) => label === 'SKIP').length > 1
 const playsEveryRound = (match) =>
   stateOf(match).seats.some(({ packets }) => packets === contextAt(match).config.rounds)
+
+const endsIn = (stage) => (match) => stateOf(match).stage === stage
+const hasSeat = (holds) => (match) => stateOf(match).seats.some(holds)
+const isSponsored = (match) => stateOf(match).gifts.length > 0 && stateOf(match).bounties.length > 0
+const isWithin = (calls) => (match) => match.depth <= calls
 
 /** For each match: its name, its aim, and all that must be true of it. */
 const wishes = new Map([
@@ -102,6 +107,23 @@ const wishes = new Map([
       ],
       ['void-seat', 'ADVANCE', ends('won after ADVANCE'), isStaked, seated(4), isShort],
       ...[...cancels, [...unanswered, (match) => match.lobby.step > 2]],
+    ],
+  ],
+  [
+    pushflip,
+    [
+      [
+        'win',
+        'play',
+        endsIn('WON'),
+        isSponsored,
+        hasSeat(({ burned }) => burned >= 50),
+        hasSeat(({ airdropped }) => airdropped > 0),
+        isWithin(45),
+      ],
+      cancels[1],
+      ['dealer-forfeit', 'FORFEIT', endsIn('DEALER_FORFEITED'), hasSeat(({ burned }) => burned > 0), isWithin(30)],
+      ['resign', 'RESIGN', endsIn('WON'), hasSeat(({ status }) => status === 'QUIT'), isWithin(25)],
     ],
   ],
 ])

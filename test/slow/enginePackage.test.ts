@@ -104,9 +104,15 @@ describe('potkeeper-engine, installed from its tarball', () => {
     const bonesOnly = await bundle("export { bones } from 'potkeeper-engine'")
     expect(bonesOnly).toContain('The stake is')
     expect(
-      ['ZodError', 'Jackpot has no', 'enterLobby', 'Delve has no', 'potkeeper.fold.1'].filter((text) =>
-        bonesOnly.includes(text),
-      ),
+      [
+        'ZodError',
+        'Jackpot has no',
+        'enterLobby',
+        'Delve has no',
+        'poseidon-lite',
+        'RugPull',
+        'potkeeper.fold.1',
+      ].filter((text) => bonesOnly.includes(text)),
     ).toEqual([])
     console.log(`Bones alone: ${bonesOnly.length} bytes, ${gzipSync(bonesOnly).length} with gzip`)
   })

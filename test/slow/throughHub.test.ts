@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest'
-import { bones, delve, jackpot, replayGoldenMatch, rps } from '../../engine/index.js'
+import { bones, delve, jackpot, pushflip, replayGoldenMatch, rps } from '../../engine/index.js'
 import { createRandom } from '../../testing/play/createRandom.js'
 import { endingOf, playMatch } from '../../testing/play/playMatch.js'
 import { drawTable, offeredVariants } from '../../testing/play/tables.js'
@@ -12,7 +12,7 @@ beforeAll(async () => {
 })
 afterAll(() => chain?.stop())
 
-const engines = { bones, rps, jackpot, delve }
+const engines = { bones, rps, jackpot, delve, pushflip }
 
 it.each([
   ['bones', 'draw', 'split unevenly after move'],
@@ -27,13 +27,15 @@ it.each([
   ['jackpot', 'cancel in play', 'cancelled by a stranger after the start'],
   ['delve', 'stall', 'won after move'],
   ['delve', 'ADVANCE', 'won after ADVANCE'],
+  ['pushflip', 'play', 'split unevenly after move'],
+  ['pushflip', 'FORFEIT', 'split unevenly after FORFEIT'],
 ])('mines a match of %s (%s) to the same lobbies, folds and digests, and empties it', async (rulesId, aim, ending) => {
   const engine = engines[rulesId]
   const random = createRandom(`${rulesId}/${aim}`)
   const table = drawTable(await chain.venueFor(engine), random.pick(offeredVariants(engine)), random, true)
   let match = playMatch(table, aim, random)
-  // A transcript game's luck also comes from the lobby's id, which depends on the tests that ran before.
-  for (let tries = 0; engine.transcript && endingOf(match) !== ending && tries < 100; tries++)
+  // A transcript game's luck and PushFlip's decks also come from the lobby's id, which depends on the tests that ran before.
+  for (let tries = 0; (engine.transcript || table.parties) && endingOf(match) !== ending && tries < 100; tries++)
     match = playMatch(table, aim, random)
   expect(endingOf(match)).toBe(ending)
 

@@ -3,7 +3,7 @@ import { askEngine, isForwarded } from '../play/askEngine.js'
 import { cast } from '../play/cast.js'
 import { playCall } from '../play/playCall.js'
 import { type Call, contextAt, type Position } from '../play/position.js'
-import { legalCalls, momentsOf, seatsOf, waitsOf } from '../play/readPosition.js'
+import { legalCalls, legalEntryCalls, momentsOf, seatsOf, waitsOf } from '../play/readPosition.js'
 import { livenessCall } from '../play/strangerCalls.js'
 import { settlementCalls } from '../play/transcriptCalls.js'
 import { atEachPosition, type Finding } from '../shrink/finding.js'
@@ -23,6 +23,17 @@ export const acceptsLegalMoves = atEachPosition(function* (position) {
       yield { position, call, problem: `${listed} in a phase in which the hub takes none.` }
     const verdict = askEngine(position, call)
     if (!verdict.ok) yield { position, call, problem: `${listed}, and applyMove refuses it: ${verdict.reason}` }
+  }
+})
+
+export const acceptsLegalEntries = atEachPosition(function* (position) {
+  const [offered] = position.table.engine.legalEntries?.(contextAt(position), { seat: null }) ?? []
+  if (offered) yield `A spectator has the legal entry ${show(offered)}.`
+  for (const call of timesToTry(position).flatMap((time) => legalEntryCalls(position, time))) {
+    const listed = 'legalEntries lists the last entry'
+    if (!isForwarded(position, call)) yield { position, call, problem: `${listed} in a lobby that has ended.` }
+    const verdict = askEngine(position, call)
+    if (!verdict.ok) yield { position, call, problem: `${listed}, and enter refuses it: ${verdict.reason}` }
   }
 })
 

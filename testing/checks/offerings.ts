@@ -3,14 +3,18 @@ import { checkDescriptor, type GameEngine, type Offering, type Wait } from '../.
 import { askEngine } from '../play/askEngine.js'
 import { cast, MAX_SEATS } from '../play/cast.js'
 import { createRandom } from '../play/createRandom.js'
+import { type Parties, partyCalls } from '../play/partyCalls.js'
 import { playCall, playFirst } from '../play/playCall.js'
 import { entryCalls, openingCall } from '../play/playMatch.js'
-import { contextAt, type Table, unopened } from '../play/position.js'
-import { legalCalls, seatsOf, waitsOf } from '../play/readPosition.js'
+import { contextAt, type Position, type Table, unopened } from '../play/position.js'
+import { dealerOf, legalCalls, seatsOf, waitsOf } from '../play/readPosition.js'
 import { startCalls } from '../play/strangerCalls.js'
 import { drawVenue, offeredVariants, setTable, USUAL_STAKE } from '../play/tables.js'
 import { atEachPosition, type Finding } from '../shrink/finding.js'
 import { formatFinding, show } from '../shrink/formatFinding.js'
+
+/** How many calls by parties with no seat may come between the last seat and the start. */
+const MAX_PREPARATIONS = 100
 
 export function checkOwnDescriptor(engine: GameEngine): void {
   const verdict = checkDescriptor(engine.descriptor)
@@ -49,13 +53,19 @@ function findObstacle(table: Table): Finding | undefined {
   if (seats.length !== seatCount || !cast.players.slice(0, seatCount).every(isSeated)) {
     return { position, problem: `seats gives ${show(seats)}.` }
   }
-  return playFirst(position, startCalls(position)) ? undefined : { position, problem: 'A stranger can never start it.' }
+  const random = createRandom('parties')
+  for (let calls = 0; !playFirst(position, startCalls(position)); calls++) {
+    const next: Position | undefined = playFirst(position, partyCalls(position, 'plays', position.time, random))
+    if (!next || calls === MAX_PREPARATIONS) return { position, problem: 'A stranger can never start it.' }
+    position = next
+  }
+  return undefined
 }
 
-export function checkOfferingsStart(engine: GameEngine): void {
+export function checkOfferingsStart(engine: GameEngine, parties?: Parties): void {
   const random = createRandom('offerings')
   for (const variant of offeredVariants(engine)) {
-    const table = setTable(drawVenue(engine, random), variant, USUAL_STAKE, cast.host, random)
+    const table = setTable({ ...drawVenue(engine, random), parties }, variant, USUAL_STAKE, cast.host, random)
     const found = findObstacle(table)
     if (!found) continue
     const { offering, seatCount, clockSeconds } = table.choice ?? {}
@@ -83,7 +93,14 @@ export const keepsToOffering = atEachPosition(function* (position) {
 
   const waits = waitsOf(position)
   const policy = `The offering "${id}" has the timeout policy ${offering.timeoutPolicy}`
-  const breach = breachOf(offering, waits)
+  // The policy is about players. Where there are seats, only those in them are players.
+  const seats = seatsOf(position)
+  const isParty = (actor: Address): boolean =>
+    actor !== zeroAddress && (actor === dealerOf(position) || (seats.length > 0 && !seats.includes(actor)))
+  const breach = breachOf(
+    offering,
+    waits.filter(({ actor }) => !isParty(actor)),
+  )
   if (breach) yield `${policy}, which does not fit the wait ${show(breach)}.`
   if (offering.timeoutPolicy !== 'NONE' && waits.length === 0 && engine.seatsToAct(ctx).length > 0) {
     yield `${policy}, and a seat is to act with no wait.`

@@ -43,12 +43,18 @@ function* readings(engine: GameEngine, position: Position): Generator<() => unkn
   }
   const ctx = contextAt(position, position.time + (position.depth % 4 === 0 ? YEAR : 0n))
   const { lobby, config, state } = ctx
-  yield () => [engine.offeringOf(config), engine.entryStake(config), engine.openings?.({ lobby, config, state })]
+  yield () => [
+    engine.offeringOf(config),
+    engine.entryStake(config),
+    engine.dealerOf?.(config),
+    engine.openings?.({ lobby, config, state }),
+  ]
   yield () => [engine.seats(ctx), engine.seatsToAct(ctx), engine.outcome(ctx)]
   const nobody = { seat: position.depth % 2 === 0 ? -1 : seatsOf(position).length, secret: secrets[0] }
   for (const reader of [...readersOf(position), nobody]) {
     yield () => engine.view(ctx, reader)
     yield () => engine.legalMoves(ctx, reader).map((move) => engine.isUndo?.(move))
+    yield () => engine.legalEntries?.(ctx, reader)
     if (reader.seat !== null) yield () => engine.forcedMove?.(ctx, reader.seat ?? 0)
   }
 }

@@ -2,16 +2,21 @@ import { decodeFunctionResult, encodeFunctionData, type Hex, parseAbi } from 'vi
 import { loadBytecode } from '../../devnet/loadBytecode.js'
 import { type GameEngine, pvpRulesAbi, transcriptInterfaceId } from '../../engine/index.js'
 import { SetupError } from '../../engine/setupError.js'
+import { type ContractMaker, pathOf } from '../parseOptions.js'
 import { usualOccasion } from '../play/tables.js'
 import type { Property } from '../shrink/finding.js'
 import { agreesWithContract, type Tally } from './agreesWithContract.js'
-import { type GameChain, startGameChain } from './startGameChain.js'
+import { type GameChain, type GameMaker, startGameChain } from './startGameChain.js'
 
 async function bytecodeOf(contract: string): Promise<Hex> {
   const text = contract.trim()
   if (!/^0x[^./\\]*$/i.test(text)) return loadBytecode(contract)
   if (/^0x([0-9a-f]{2})+$/i.test(text)) return `0x${text.slice(2)}`
   throw new SetupError('The contract is not whole bytes of hex. Link any libraries, or give the path of its source.')
+}
+
+function gameMakerOf(make: ContractMaker): GameMaker {
+  return async (deploy) => bytecodeOf(pathOf(await make(async (other) => deploy(await bytecodeOf(pathOf(other))))))
 }
 
 /** `rules()` is optional, but where there is one it is how the engine is found. */
@@ -37,10 +42,10 @@ async function checkSaysTranscript(chain: GameChain): Promise<void> {
 
 /** Deploys the contract on an anvil of its own, and holds the engine to it. */
 export async function checkContract(
-  { engine, contract, tally }: { engine: GameEngine; contract: string; tally: Tally },
+  { engine, contract, tally }: { engine: GameEngine; contract: string | ContractMaker; tally: Tally },
   hold: (property: Property) => Promise<void>,
 ): Promise<void> {
-  const chain = await startGameChain(await bytecodeOf(contract))
+  const chain = await startGameChain(typeof contract === 'string' ? await bytecodeOf(contract) : gameMakerOf(contract))
   try {
     await checkRules(chain, engine)
     if (engine.transcript) await checkSaysTranscript(chain)

@@ -23,8 +23,11 @@ const GAS = numberToHex(16_777_216)
 /** anvil refuses a request of over 2 MB. */
 const MAX_BATCH_BYTES = 1_000_000
 
+/** Gives the game's creation code, once it has deployed whatever that needs. */
+export type GameMaker = (deploy: (bytecode: Hex) => Promise<Address>) => Promise<Hex>
+
 /** anvil with the real hub and a game. Nothing is mined after that: each call brings its own time and ledger. */
-export async function startGameChain(bytecode: Hex): Promise<GameChain> {
+export async function startGameChain(bytecode: Hex | GameMaker): Promise<GameChain> {
   const args = ['--auto-impersonate', '--chain-id', String(CHAIN_ID), '--base-fee', '0', '--gas-price', '0']
   const anvil = await startAnvil({ port: 0, args: [...args, '--disable-min-priority-fee', '--accounts', '1'] })
 
@@ -73,7 +76,7 @@ export async function startGameChain(bytecode: Hex): Promise<GameChain> {
 
   try {
     await deploy(encodeDeployData({ abi: pvpHubAbi, bytecode: pvpHubBytecode, args: [cast.deployer, cast.deployer] }))
-    const game = await deploy(bytecode)
+    const game = await deploy(typeof bytecode === 'function' ? await bytecode(deploy) : bytecode)
     const requestOf = ({ data, time, hubStorage, to = game }: View): Request => {
       const state = hubStorage ? { [cast.hub]: { stateDiff: hubStorage } } : {}
       const block = { time: numberToHex(time), number: numberToHex(blockAt(time)) }

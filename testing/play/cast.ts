@@ -18,6 +18,7 @@ export const cast = {
   players: Array.from({ length: MAX_SEATS }, (_, index) => named(firstNames[index] ?? `player${index + 1}`)),
   host: named('host'),
   stranger: named('stranger'),
+  dealer: named('dealer'),
   provider: named('provider'),
   token: named('token'),
   deployer,

@@ -2,9 +2,10 @@ import type { GameEngine } from '../../engine/index.js'
 import { SetupError } from '../../engine/setupError.js'
 import { createRandom } from './createRandom.js'
 import { listProbes } from './listProbes.js'
+import type { Parties } from './partyCalls.js'
 import { aims, openingCall, playMatch } from './playMatch.js'
 import { type Call, historyOf, type Position } from './position.js'
-import { waitsOf } from './readPosition.js'
+import { legalEntryCalls, seatsOf, waitsOf } from './readPosition.js'
 import { drawTable, drawVenue, type Occasion, offeredVariants, opens, usualOccasion, type Variant } from './tables.js'
 
 /** A position, with the calls to try there: its probes, and the call that was played next. */
@@ -20,16 +21,25 @@ export type Matches = {
   spotsOf(index: number): readonly Spot[]
 }
 
-export type MatchOptions = { engine: GameEngine; seed: string; configs(occasion: Occasion): readonly unknown[] }
+export type MatchOptions = {
+  engine: GameEngine
+  parties?: Parties | undefined
+  seed: string
+  configs(occasion: Occasion): readonly unknown[]
+}
 
 /** The first position of each kind gets every probe, and later ones a few. */
 function kindOf(position: Position): string {
   const { phase, participantCount, step } = position.lobby
   const waits = waitsOf(position).map(({ kind }) => kind)
-  return [phase, step === 0 && Math.min(participantCount, 2), position.recipients.length, ...waits].join()
+  const forSale = legalEntryCalls(position, position.time).map(({ data }) => data)
+  const isPartyAwaited =
+    position.table.parties && waitsOf(position).some(({ actor }) => !seatsOf(position).includes(actor))
+  const entered = step === 0 && Math.min(participantCount, 2)
+  return [phase, entered, position.recipients.length, isPartyAwaited, ...waits, ...forSale].join()
 }
 
-export function createMatches({ engine, seed, configs }: MatchOptions): Matches {
+export function createMatches({ engine, parties, seed, configs }: MatchOptions): Matches {
   const played: Spot[][] = []
   const seenKinds = new Set<string>()
   let known: Variant[] | undefined
@@ -52,7 +62,7 @@ export function createMatches({ engine, seed, configs }: MatchOptions): Matches 
     const aim = aims[index % aims.length] ?? 'play'
     const variant = variants()[index] ?? random.pick(variants())
     const wantsDust = (aim === 'draw' || aim === 'ADVANCE') && Math.floor(index / aims.length) % 2 === 0
-    return playMatch(drawTable(drawVenue(engine, random), variant, random, wantsDust), aim, random)
+    return playMatch(drawTable({ ...drawVenue(engine, random), parties }, variant, random, wantsDust), aim, random)
   }
 
   /** The author's configs are all put to `open`, so that those that it refuses are compared too. */

@@ -4,9 +4,10 @@ import { isForwarded } from './askEngine.js'
 import { cast } from './cast.js'
 import type { Random } from './createRandom.js'
 import { mutateBytes } from './mutateBytes.js'
+import { partyCalls } from './partyCalls.js'
 import { openingCall } from './playMatch.js'
 import { type Call, type Position, participantsOf } from './position.js'
-import { entryStakeOf, legalCalls, momentsOf, waitsOf, YEAR } from './readPosition.js'
+import { dealerOf, entryStakeOf, legalCalls, legalEntryCalls, momentsOf, waitsOf, YEAR } from './readPosition.js'
 import { cancelCalls, livenessCall, randomnessCall, startCalls } from './strangerCalls.js'
 import { forgedSettlements, malformedCommits, settlementCalls } from './transcriptCalls.js'
 
@@ -16,6 +17,8 @@ type Scene = { position: Position; now: bigint; actors: readonly Address[]; rand
 type Group = { hook: Call['hook']; list(scene: Scene): Call[] }
 
 const MAX_PROBED_MOVES = 32
+/** How many of the author's probes a position gets, when it does not get all. */
+const FEW_PARTY_PROBES = 3
 const timedActions: readonly LivenessAction[] = ['SKIP', 'FORFEIT', 'ADVANCE']
 const withHighByte = (word: Hex): Hex => `0x01${word.slice(4)}`
 
@@ -97,6 +100,31 @@ function claims({ position, now, actors }: Scene): Call[] {
   })
 }
 
+/** Each call as it is, from other hands, at other moments, and with a stake or data that is nearly its own. */
+function variations(calls: readonly Call[], { position, actors, random }: Scene): Call[] {
+  return random.sample(calls, 2).flatMap((call) => {
+    const stakes = call.stake === undefined ? [] : [call.stake - 1n, call.stake + 1n]
+    return [
+      call,
+      ...actors.map((actor) => ({ ...call, actor })),
+      ...momentsOf(position).map((time) => ({ ...call, time })),
+      ...stakes.filter((stake) => stake >= 0n && stake <= maxUint256).map((stake) => ({ ...call, stake })),
+      ...mutateBytes(call.data, random).map((data) => ({ ...call, data })),
+    ]
+  })
+}
+
+const legalEntryGroup: Group = {
+  hook: 'onEntry',
+  list: (scene) => variations(legalEntryCalls(scene.position, scene.now), scene),
+}
+
+/** A party's calls are entries or actions, and the hub forwards an entry wherever it forwards either. */
+const partyGroup: Group = {
+  hook: 'onEntry',
+  list: (scene) => variations(partyCalls(scene.position, 'plays', scene.now, scene.random), scene),
+}
+
 const commonGroups: readonly Group[] = [
   { hook: 'onEntry', list: entries },
   { hook: 'onLobbyStart', list: starts },
@@ -123,14 +151,21 @@ const transcriptGroups: readonly Group[] = [
  */
 export function listProbes(position: Position, extent: 'all' | 'few', random: Random): Call[] {
   const { table, lobby, time: now } = position
-  const actors = [...new Set([...random.sample(participantsOf(position), 3), table.opener, cast.stranger])]
+  const others = [table.opener, cast.stranger, dealerOf(position) ?? cast.stranger]
+  const actors = [...new Set([...random.sample(participantsOf(position), 3), ...others])]
   const scene = { position, now, actors, random }
   if (lobby.phase === 'NONE') return extent === 'all' ? openings(scene) : random.sample(openings(scene), 6)
 
   const waits: Call = { label: 'waits', hook: 'liveness', actor: cast.stranger, time: now, data: '0x' }
-  const groups = position.transcripts ? [...commonGroups, ...transcriptGroups] : commonGroups
-  if (extent === 'all') return [waits, ...groups.flatMap(({ list }) => list(scene))]
+  const groups = [
+    ...commonGroups,
+    ...(position.transcripts ? transcriptGroups : []),
+    ...(table.engine.legalEntries ? [legalEntryGroup] : []),
+    ...(table.parties ? [partyGroup] : []),
+  ]
+  const own = partyCalls(position, 'probes', now, random)
+  if (extent === 'all') return [waits, ...own, ...groups.flatMap(({ list }) => list(scene))]
   const forwarded = groups.filter((group) => isForwarded(position, group))
   const sample = ({ hook, list }: Group): Call[] => (hook === 'getClaim' ? list(scene) : random.sample(list(scene), 2))
-  return [waits, ...random.sample(forwarded, 2).flatMap(sample)]
+  return [waits, ...random.sample(own, FEW_PARTY_PROBES), ...random.sample(forwarded, 2).flatMap(sample)]
 }

@@ -2,9 +2,10 @@ import type { Address } from 'viem'
 import { isLive, listClaims } from '../../engine/index.js'
 import { cast } from './cast.js'
 import type { Random } from './createRandom.js'
+import { partyCalls } from './partyCalls.js'
 import { playCall, playFirst } from './playCall.js'
 import { type Call, historyOf, type Position, participantsOf, type Table, unopened } from './position.js'
-import { entryStakeOf, legalCalls, momentsOf, read, seatsOf } from './readPosition.js'
+import { entryStakeOf, legalCalls, legalEntryCalls, momentsOf, read, seatsOf } from './readPosition.js'
 import { cancelCalls, livenessCall, overdueCalls, randomnessCall, startCalls, strangerCalls } from './strangerCalls.js'
 import { transcriptPlays } from './transcriptCalls.js'
 
@@ -61,6 +62,7 @@ function* nextCalls(position: Position, { stalls, entries, random }: Style): Gen
   const time = isLate ? random.pick(momentsOf(position)) : soon
 
   if (phase === 'WAITING_FOR_PLAYERS') {
+    yield* partyCalls(position, 'plays', time, random)
     const seats = seatsOf(position)
     if (seats.length > 0 ? seats.includes(null) : contributionCount < entries) yield* entryCalls(position, time, random)
     yield* startCalls(position, random.pick([cast.stranger, ...participantsOf(position)]))
@@ -70,6 +72,9 @@ function* nextCalls(position: Position, { stalls, entries, random }: Style): Gen
   } else {
     if (random.oneIn(20)) yield* entryCalls(position, soon, random)
     if (isLate && random.oneIn(2)) yield* random.sample(overdueCalls(position).filter(({ label }) => label === 'SKIP'))
+    yield* partyCalls(position, 'plays', time, random)
+    const forSale = legalEntryCalls(position, time)
+    if (forSale.length > 0 && random.oneIn(3)) yield random.pick(forSale)
     yield* transcriptPlays(position, time, random)
     for (const at of new Set([time, soon, position.time])) yield* random.sample(legalCalls(position, at))
   }

@@ -13,10 +13,12 @@ import {
   type Transcript,
   transcriptRoot,
 } from '../../engine/index.js'
+import type { Parties } from './partyCalls.js'
 
 /** All that is fixed before a match opens. */
 export type Table = {
   engine: GameEngine
+  parties?: Parties | undefined
   config: Hex
   /** What the config was made from. One of the author's own has none. */
   choice?: LobbyChoice

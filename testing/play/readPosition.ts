@@ -26,6 +26,9 @@ export const seatsOf = (position: Position): readonly (Address | null)[] =>
 export const entryStakeOf = (position: Position): bigint =>
   read(position, 0n, (engine, { config }) => engine.entryStake(config))
 
+export const dealerOf = (position: Position): Address | undefined =>
+  read<Address | undefined>(position, undefined, (engine, { config }) => engine.dealerOf?.(config))
+
 /** Every legal move of every seat to act at `time`. */
 export function legalCalls(position: Position, time: bigint): Call[] {
   const list: Reading<Call[]> = (engine, ctx) =>
@@ -35,6 +38,20 @@ export function legalCalls(position: Position, time: bigint): Call[] {
       return engine.legalMoves(ctx, { seat, secret: position.table.secrets[seat] }).map((move, choice) => {
         return { label: 'move', hook: 'onPlayerAction', actor, time, data: engine.codecs.move.encode(move), choice }
       })
+    })
+  return read(position, [], list, time)
+}
+
+/** Every entry that a seat may buy at `time`. */
+export function legalEntryCalls(position: Position, time: bigint): Call[] {
+  if (!position.table.engine.legalEntries) return []
+  const list: Reading<Call[]> = (engine, ctx) =>
+    engine.seats(ctx).flatMap((actor, seat) => {
+      if (!actor) return []
+      const entries = engine.legalEntries?.(ctx, { seat, secret: position.table.secrets[seat] }) ?? []
+      return entries.map(
+        ({ stake, data }): Call => ({ label: 'legal entry', hook: 'onEntry', actor, time, stake, data }),
+      )
     })
   return read(position, [], list, time)
 }

@@ -7,16 +7,21 @@ import { openingCall } from './playMatch.js'
 import { type Table, unopened } from './position.js'
 
 /** What the author's own configs are made from. */
-export type Occasion = Pick<LobbyChoice, 'stake' | 'opener' | 'now'>
+export type Occasion = Pick<LobbyChoice, 'stake' | 'opener' | 'now'> & { dealer: Address }
 
 /** One kind of lobby: an offering with a seat count and a clock, or one of the author's configs. */
 export type Variant = (occasion: Occasion) => { config: unknown; choice?: LobbyChoice }
 
-export type Venue = Pick<Table, 'engine' | 'hub' | 'token' | 'lobbyId' | 'feeBps' | 'openedAt'>
+export type Venue = Pick<Table, 'engine' | 'parties' | 'hub' | 'token' | 'lobbyId' | 'feeBps' | 'openedAt'>
 
 /** A stake that every game should take. */
 export const USUAL_STAKE = 10n ** 18n
-export const usualOccasion: Occasion = { stake: USUAL_STAKE, opener: cast.host, now: 2_000_000_000n }
+export const usualOccasion: Occasion = {
+  stake: USUAL_STAKE,
+  opener: cast.host,
+  dealer: cast.dealer,
+  now: 2_000_000_000n,
+}
 
 /** Each offering, with each of its seat counts and clocks. */
 export function offeredVariants(engine: GameEngine): Variant[] {
@@ -41,7 +46,7 @@ export function drawVenue(engine: GameEngine, random: Random): Venue {
 }
 
 export function setTable(venue: Venue, variant: Variant, stake: bigint, opener: Address, random: Random): Table {
-  const { config, choice } = variant({ stake, opener, now: venue.openedAt })
+  const { config, choice } = variant({ stake, opener, dealer: cast.dealer, now: venue.openedAt })
   const secrets = cast.players.map(() => random.bytes(32))
   const encoded = venue.engine.codecs.config.encode(config).toLowerCase() as Hex
   return { ...venue, config: encoded, choice, opener, secrets }

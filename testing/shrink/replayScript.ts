@@ -1,3 +1,5 @@
+import { createRandom } from '../play/createRandom.js'
+import { partyCalls } from '../play/partyCalls.js'
 import { playFirst } from '../play/playCall.js'
 import { type Call, historyOf, type Position, type Table, unopened } from '../play/position.js'
 import { legalCalls } from '../play/readPosition.js'
@@ -22,6 +24,10 @@ function* callsLike(position: Position, call: Call, time: bigint): Generator<Cal
     return
   }
   yield { ...call, time }
+  if (call.label.startsWith("party's")) {
+    const plays = partyCalls(position, 'plays', time, createRandom('replay'))
+    yield* plays.filter(({ label, actor }) => label === call.label && actor === call.actor)
+  }
   if (call.label === 'settlement') yield* settlementCalls(position, time)
   for (const other of strangerCalls(position)) if (other.label === call.label) yield other
   yield call
