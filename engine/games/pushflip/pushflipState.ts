@@ -10,7 +10,7 @@ import {
   type PushflipSeat,
   type PushflipState,
   pushflipStages,
-  seatStatuses,
+  pushflipStatuses,
 } from './pushflipTypes.js'
 
 const none = 0xff
@@ -50,7 +50,7 @@ function seatAt(data: Hex, offset: number): PushflipSeat {
   return {
     player: fieldAt(data, offset, 20),
     stake: bigAt(data, offset + 20, 32),
-    status: nameAt(data, offset + 52, seatStatuses, 'status'),
+    status: nameAt(data, offset + 52, pushflipStatuses, 'status'),
     hasTakenSecondChance: (bits & flags.secondChance) !== 0,
     hasScried: (bits & flags.scry) !== 0,
     isPushFlip: (bits & flags.pushFlip) !== 0,
@@ -85,7 +85,7 @@ function packSeat(seat: PushflipSeat): string {
     (seat.isPushFlip ? flags.pushFlip : 0)
   return [
     packPlayer(seat.player) + packUint(seat.stake, 32),
-    packBytes([seatStatuses.indexOf(seat.status), bits]),
+    packBytes([pushflipStatuses.indexOf(seat.status), bits]),
     packUint(seat.burned, 2) + packUint(seat.airdropped, 2),
     packCards(seat.hand, maxHandSize),
   ].join('')

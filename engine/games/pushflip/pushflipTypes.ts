@@ -27,17 +27,17 @@ export const pushflipStages = [
   'RETURNED',
   'DEALER_FORFEITED',
 ] as const
-export const seatStatuses = ['PLAYING', 'STAYED', 'BUST', 'QUIT'] as const
+export const pushflipStatuses = ['PLAYING', 'STAYED', 'BUST', 'QUIT'] as const
 export const bountyKinds = ['SEVEN_CARDS', 'SCORE_ABOVE', 'ONLY_SURVIVOR', 'COMEBACK'] as const
 
 export type PushflipStage = (typeof pushflipStages)[number]
-export type SeatStatus = (typeof seatStatuses)[number]
+export type PushflipStatus = (typeof pushflipStatuses)[number]
 export type BountyKind = (typeof bountyKinds)[number]
 
 export type PushflipSeat = {
   player: Address
   stake: bigint
-  status: SeatStatus
+  status: PushflipStatus
   hasTakenSecondChance: boolean
   hasScried: boolean
   isPushFlip: boolean
