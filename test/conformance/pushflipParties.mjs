@@ -83,7 +83,8 @@ function deckOf({ lobby, state }) {
   const key = styles[name].isShuffled ? BigInt(state.salt) % DECKS_A_STYLE : 0n
   if (!decks.has(`${name}/${key}`)) {
     const cards = styles[name].cards(key).slice(0, 44)
-    const links = cards.reduceRight((later, card) => [poseidon2([card, later[0]]), ...later], [key])
+    const links = [key]
+    for (const card of cards.toReversed()) links.unshift(poseidon2([card, links[0]]))
     decks.set(`${name}/${key}`, { cards, links })
   }
   return decks.get(`${name}/${key}`)

@@ -1,5 +1,12 @@
 import { zeroAddress } from 'viem'
-import * as generated from '../../devnet/generated/bytecode.js'
+import {
+  bonesBytecode,
+  delveBytecode,
+  jackpotBytecode,
+  poseidonBytecode,
+  pushflipBytecode,
+  rpsBytecode,
+} from '../../devnet/generated/bytecode.js'
 import { startTestChain } from '../support/chain.js'
 import { pushflipParties, pushflipWithAnyProof } from './pushflipParties.mjs'
 
@@ -11,11 +18,10 @@ export async function startHubChain() {
   const chain = await startTestChain()
   const games = {}
   const deploy = async (data) => (await chain.transact(chain.owner, { data })).contractAddress
-  for (const rulesId of ['bones', 'rps', 'jackpot', 'delve', 'pushflip']) {
-    const isDealt = rulesId === 'pushflip'
-    games[rulesId] = await deploy(
-      isDealt ? await pushflipWithAnyProof(generated, deploy) : generated[`${rulesId}Bytecode`],
-    )
+  const pushflip = await pushflipWithAnyProof({ poseidonBytecode, pushflipBytecode }, deploy)
+  const bytecodes = { bones: bonesBytecode, rps: rpsBytecode, jackpot: jackpotBytecode, delve: delveBytecode, pushflip }
+  for (const [rulesId, data] of Object.entries(bytecodes)) {
+    games[rulesId] = await deploy(data)
     await chain.writeHub(chain.owner, 'setGame', games[rulesId], true, zeroAddress)
   }
   const equipped = new Set()
