@@ -47,6 +47,7 @@ export async function tryReading<T>(
 export const ownHub: HubAccess = {
   calls: {
     enter: (lobbyId, stake) => encodeFunctionData({ abi, functionName: 'enterLobby', args: [lobbyId, stake, '0x'] }),
+    enterWith: (...args) => encodeFunctionData({ abi, functionName: 'enterLobby', args }),
     start: (lobbyId) => encodeFunctionData({ abi, functionName: 'startLobby', args: [lobbyId, '0x'] }),
     act: (lobbyId, data) => encodeFunctionData({ abi, functionName: 'submitLobbyAction', args: [lobbyId, data] }),
     cancel: (lobbyId) => encodeFunctionData({ abi, functionName: 'cancelLobby', args: [lobbyId, '0x'] }),

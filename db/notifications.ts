@@ -4,10 +4,10 @@ import type { Logger } from 'pino'
 import { connectionOptions, type Db } from './connect.js'
 
 /**
- * What has news: the chain's head, the log, the projections, the observations, the replay, the keeper's records, or
- * anything that a subscription shows.
+ * What has news: the chain's head, the log, the projections, the observations, the replay, a deck's proof, the
+ * keeper's records, or anything that a subscription shows.
  */
-export type Topic = 'head' | 'log' | 'projection' | 'observation' | 'replay' | 'keeper' | 'change'
+export type Topic = 'head' | 'log' | 'projection' | 'observation' | 'replay' | 'deck' | 'keeper' | 'change'
 
 export const CHANNEL = 'potkeeper'
 const RECONNECT_MS = 1000

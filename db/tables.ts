@@ -16,6 +16,7 @@ import type {
   Step,
   WaitKind,
 } from '../engine/index.js'
+import type { DealTables } from './dealTables.js'
 import type { KeeperTables } from './keeperTables.js'
 import type { NoticeTables } from './noticeTables.js'
 import type { PlayerTables } from './playerTables.js'
@@ -103,7 +104,7 @@ export type ClaimQuoteRow = { lobbyId: bigint; claimId: Hex; recipient: Address;
 export type ReplayRow = {
   lobbyId: bigint
   position: bigint
-  status: 'VERIFIED' | 'DIVERGED' | 'NO_ENGINE'
+  status: 'VERIFIED' | 'DIVERGED' | 'NO_ENGINE' | 'PENDING'
   engineBuild: string | null
 }
 
@@ -129,6 +130,7 @@ type RecordTables = KeeperTables & NoticeTables
 
 export type Tables = RecordTables &
   PlayerTables &
+  DealTables &
   RunTables & {
     chain: ChainTable
     cursors: CursorRow

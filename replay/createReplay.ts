@@ -6,9 +6,11 @@ import type { Db } from '../db/connect.js'
 import { createMatchCache } from '../db/createMatchCache.js'
 import type { Change, LogReader } from '../db/followLog.js'
 import { type LobbySelection, lobbiesIn } from '../db/lobbySelection.js'
+import { notify } from '../db/notifications.js'
 import { lobbiesBegunEarlier } from '../db/readLog.js'
 import type { DivergenceRow, ReplayRow } from '../db/tables.js'
 import { engineBuild, type GameEngine, isLive, isLobbyEntry, type LogEntry, type Match } from '../engine/index.js'
+import { clearDeals, keepPending, writeDeals } from './deals/writeDeals.js'
 import { gameOfOpening } from './gameOfOpening.js'
 import { insertDivergences } from './insertDivergences.js'
 import { type KnownStage, readStage } from './readStage.js'
@@ -90,24 +92,37 @@ export function createReplay(options: ReplayOptions): LogReader {
       const status = hasDiverged ? 'DIVERGED' : build ? 'VERIFIED' : 'NO_ENGINE'
       return { lobbyId: header.id, position: header.position, status, engineBuild: build }
     })
+    const deals = matches.flatMap((match) => match.deals ?? [])
+    const after = redone ? 0n : (newAfter ?? 0n)
     const statements = [
       upsertReplays(verdicts),
       insertDivergences(batch.divergences),
-      writeRuns(matches, batch.runEvents, redone ? 0n : (newAfter ?? 0n)),
+      writeRuns(matches, batch.runEvents, after),
+      writeDeals(deals, after),
     ]
-    const previewable = verdicts.filter(({ status }, index) => status === 'VERIFIED' && matches[index]?.runs)
+    // Previews and proofs are checked beside the replay, so only the database knows how they stand.
+    const proved = new Set(deals.flatMap(({ lobbyId, proof }) => (proof ? lobbyId : [])))
+    const unsure = verdicts.filter(
+      ({ lobbyId, status }, index) => status === 'VERIFIED' && (matches[index]?.runs || proved.has(lobbyId)),
+    )
     return {
       async write(tx) {
         if (redone)
           for (const table of ['replays', 'runs', 'runEvents'] as const)
             await tx.deleteFrom(table).where(redone('lobbyId')).execute()
+        if (redone) await clearDeals(tx, redone, deals)
         await revision?.write(tx)
         await runStatements(tx, statements)
         const diverged = await keepDiverged(
           tx,
-          previewable.map(({ lobbyId }) => lobbyId),
+          unsure.map(({ lobbyId }) => lobbyId),
         )
-        for (const verdict of previewable) if (diverged.includes(verdict.lobbyId)) verdict.status = 'DIVERGED'
+        const pending = await keepPending(tx, [...proved])
+        for (const verdict of unsure) {
+          if (diverged.includes(verdict.lobbyId)) verdict.status = 'DIVERGED'
+          else if (pending.includes(verdict.lobbyId)) verdict.status = 'PENDING'
+        }
+        if (deals.some(({ deckPosition }) => deckPosition !== null && deckPosition > after)) await notify(tx, 'deck')
       },
       committed() {
         for (const match of matches)

@@ -1,19 +1,13 @@
-import {
-  type Divergence,
-  type LobbyEvent,
-  type LogEntry,
-  type Match,
-  replayEvent,
-  type Stage,
-} from '../engine/index.js'
+import { type Divergence, type LobbyEvent, type LogEntry, replayEvent, type Stage } from '../engine/index.js'
 import { isLost } from '../engine/replay/isLost.js'
 import type { RunEvent } from '../engine/replay/seatRun.js'
+import { type DealtMatch, followDeals, hasDeals } from './deals/followDeals.js'
 
 /** How an event was checked. `isCompared`: an engine gave an answer to hold against the chain's. */
 export type Check = { lobbyId: bigint; build: string | null; isCompared: boolean }
 
 export type Batch = {
-  matches: Map<bigint, Match>
+  matches: Map<bigint, DealtMatch>
   divergences: Divergence[]
   checks: Map<bigint, Check>
   runEvents: RunEvent[]
@@ -25,7 +19,7 @@ const gaveNoAnswer = ({ kind }: Divergence): boolean => kind === 'REJECTED' || k
 export function replayBatch(
   stage: Stage,
   entries: readonly LogEntry<LobbyEvent>[],
-  matches = new Map<bigint, Match>(),
+  matches = new Map<bigint, DealtMatch>(),
 ): Batch {
   const checks = new Map<bigint, Check>()
   const runEvents: RunEvent[] = []
@@ -35,8 +29,10 @@ export function replayBatch(
     const wasLost = isLost(previous, stage.gaps)
     const { match, divergences, runEvents: happened } = replayEvent(stage, previous, entry)
     if (happened) runEvents.push(...happened)
-    matches.set(lobbyId, match)
-    const build = stage.rulesOf(match.header.game)?.build ?? null
+    const rules = stage.rulesOf(match.header.game)
+    const deals = hasDeals(rules?.engine.descriptor) && followDeals(stage, previous?.deals, match.header, entry)
+    matches.set(lobbyId, deals ? { ...match, deals } : match)
+    const build = rules?.build ?? null
     checks.set(entry.position, { lobbyId, build, isCompared: !!build && !wasLost && !divergences.some(gaveNoAnswer) })
     return divergences
   })

@@ -1,11 +1,12 @@
 import type { Db } from '../db/connect.js'
 import { lobbiesIn } from '../db/lobbySelection.js'
 import { readLobbyLogs } from '../db/readLog.js'
-import { foldMatch, hookOutputs, isLobbyEntry, type LogEntry, type Match, replayEvent } from '../engine/index.js'
+import { foldMatch, hookOutputs, isLobbyEntry, type LogEntry, replayEvent } from '../engine/index.js'
+import { type DealtMatch, followDeals, hasDeals } from './deals/followDeals.js'
 import type { KnownStage } from './readStage.js'
 
 /** A lobby that another engine checked is `outdated`: it has no match here, and its events are in `history`. */
-export type Restored = { matches: Map<bigint, Match>; outdated: bigint[]; history: LogEntry[] }
+export type Restored = { matches: Map<bigint, DealtMatch>; outdated: bigint[]; history: LogEntry[] }
 
 /** Gets matches back from the log, as they stood at a position that the replay has reached. */
 export async function restoreMatches(
@@ -21,7 +22,7 @@ export async function restoreMatches(
   // What the hub does not log, only the engine can work out again.
   const needsEngine = hookOutputs.some((output) => stage.gaps.includes(output))
 
-  const matches = new Map<bigint, Match>()
+  const matches = new Map<bigint, DealtMatch>()
   const outdated = new Set<bigint>()
   for (const entry of entries) {
     const { event } = entry
@@ -34,11 +35,11 @@ export async function restoreMatches(
     }
     if (outdated.has(lobbyId)) continue
     const previous = matches.get(lobbyId)
-    const hasRuns = previous && stage.rulesOf(previous.header.game)?.engine.transcript
-    matches.set(
-      lobbyId,
-      needsEngine || hasRuns ? replayEvent(stage, previous, entry).match : foldMatch(previous, entry),
-    )
+    const engine = previous && stage.rulesOf(previous.header.game)?.engine
+    const match =
+      needsEngine || engine?.transcript ? replayEvent(stage, previous, entry).match : foldMatch(previous, entry)
+    const deals = hasDeals(engine?.descriptor) && followDeals(stage, previous?.deals, match.header, entry)
+    matches.set(lobbyId, deals ? { ...match, deals } : match)
   }
   for (const [id, match] of matches) match.hasDiverged ||= verdicts.get(id)?.status === 'DIVERGED'
   return { matches, outdated: [...outdated], history: entries.filter(({ event }) => outdated.has(event.lobbyId)) }

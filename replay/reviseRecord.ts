@@ -20,7 +20,8 @@ export type Revision = {
 function fateOf(row: Recorded, check: Check | undefined): 'drop' | 'keep' | 'cure' {
   const isCut = check?.lobbyId !== row.lobbyId
   if (isCut) return 'drop'
-  if (row.resolvedAt) return 'keep'
+  // No engine has a say in whether a proof holds.
+  if (row.resolvedAt || row.kind === 'PROOF') return 'keep'
   // An engine does not cure its own finding: the checks have changed, or the row was wrong.
   if (check.build === row.engineBuild) return 'drop'
   return check.isCompared ? 'cure' : 'keep'

@@ -7,6 +7,8 @@ import { runLoop } from '../db/runLoop.js'
 import { runTogether, type Task } from '../db/runTogether.js'
 import type { DivergenceRow } from '../db/tables.js'
 import { createReplay, type ReplayOptions } from './createReplay.js'
+import { hasDeals } from './deals/followDeals.js'
+import { runProofs } from './deals/runProofs.js'
 import { describeDivergence } from './report/describeDiff.js'
 import { runPreviews } from './runs/runPreviews.js'
 
@@ -14,7 +16,7 @@ export type ReplayRole = Omit<ReplayOptions, 'onStored' | 'onCured'> & {
   lease: Lease
   listener: Listener
   log: Logger
-  /** Without an endpoint, or at a rate of 0, no run is held against its contract's preview. */
+  /** Without an endpoint no proof is checked. Without one, or at a rate of 0, no run is held against its preview. */
   rpc?: Rpc
   previewsPerMinute?: number
 }
@@ -47,6 +49,10 @@ export function runReplay(options: ReplayRole, signal: AbortSignal): Promise<voi
     const alarm = listener.alarm(['log', 'observation'], signal)
     return runLoop({ name: 'The replay', step: followLog({ db, lease, reader }), alarm, signal, log })
   }
-  if (!rpc?.endpointCount || perMinute === 0 || !engines.some(({ transcript }) => transcript)) return follow(signal)
-  return runTogether(signal, [follow, (signal) => runPreviews({ ...options, rpc, perMinute, onFound: warn }, signal)])
+  const tasks = [follow]
+  if (rpc?.endpointCount && perMinute !== 0 && engines.some(({ transcript }) => transcript))
+    tasks.push((signal) => runPreviews({ ...options, rpc, perMinute, onFound: warn }, signal))
+  if (engines.some(({ descriptor }) => hasDeals(descriptor)))
+    tasks.push((signal) => runProofs({ ...options, onFound: warn }, signal))
+  return runTogether(signal, tasks)
 }

@@ -33,6 +33,7 @@ const sources = {
   ...from('live', ['LobbyUpdate', 'LobbiesUpdate', 'PlayerUpdate', 'DivergencesUpdate']),
   Engine: [engine, 'GameEngine'],
   Run: ['../resolvers/runResolvers.js', 'LobbySeat'],
+  Deal: ['../resolvers/dealResolvers.js', 'ShownDeal'],
   Offering: [engine, 'Offering'],
   SeatColour: [engine, 'SeatColour'],
   Media: ['../media/publishMedia.js', 'PublishedMedia'],

@@ -32,5 +32,15 @@ export const shapes = {
   seats: z.array(address.nullable()),
   seatsToAct: z.array(z.int32().min(0)),
   legalMoves: z.array(z.object({ move: json, data, undo: z.boolean(), forced: z.boolean() })),
+  legalEntries: z.array(z.object({ kind: z.string(), stake: whole, data })),
+  advice: z
+    .object({
+      action: z.enum(['HIT', 'STAY']),
+      score: z.int32(),
+      bustingOutcomes: whole,
+      outcomes: whole,
+      bustProbability: z.number(),
+    })
+    .nullable(),
   outcome: z.object({ ranking: z.array(z.array(address)), reason: z.string() }).nullable(),
 }

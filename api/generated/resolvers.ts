@@ -8,6 +8,7 @@ import type { Viewer as ViewerSource, Transaction as TransactionSource, Lobby as
 import type { LobbyUpdate as LobbyUpdateSource, LobbiesUpdate as LobbiesUpdateSource, PlayerUpdate as PlayerUpdateSource, DivergencesUpdate as DivergencesUpdateSource } from '../live/sources.js';
 import type { GameEngine as EngineSource, Offering as OfferingSource, SeatColour as SeatColourSource, Participant as ParticipantSource, Contribution as ContributionSource, Step as StepSource, Claim as ClaimSource, Refund as RefundSource } from '../../engine/index.js';
 import type { LobbySeat as RunSource } from '../resolvers/runResolvers.js';
+import type { ShownDeal as DealSource } from '../resolvers/dealResolvers.js';
 import type { PublishedMedia as MediaSource, PublishedImage as ImageSource, PublishedManual as ManualSource } from '../media/publishMedia.js';
 import type { KeeperStatus as KeeperSource, KeyStatus as KeeperKeySource } from '../../db/readKeeperStatus.js';
 import type { KeeperQueueRow as KeeperQueueSource } from '../../db/keeperTables.js';
@@ -2563,7 +2564,7 @@ export type ResolversTypes = {
   DailyTotal: ResolverTypeWrapper<DailyTotalSource>;
   DailyTotalConnection: ResolverTypeWrapper<Connection<DailyTotalSource>>;
   DailyTotalEdge: ResolverTypeWrapper<Omit<DailyTotalEdge, 'node'> & { node: ResolversTypes['DailyTotal'] }>;
-  Deal: ResolverTypeWrapper<Deal>;
+  Deal: ResolverTypeWrapper<DealSource>;
   DealStatus: DealStatus;
   DivergenceKind: DivergenceKind;
   DivergencesUpdate: ResolverTypeWrapper<DivergencesUpdateSource>;
@@ -2701,7 +2702,7 @@ export type ResolversParentTypes = {
   DailyTotal: DailyTotalSource;
   DailyTotalConnection: Connection<DailyTotalSource>;
   DailyTotalEdge: Omit<DailyTotalEdge, 'node'> & { node: ResolversParentTypes['DailyTotal'] };
-  Deal: Deal;
+  Deal: DealSource;
   DivergencesUpdate: DivergencesUpdateSource;
   Duty: DutySource;
   DutyAttempt: DutyAttemptSource;

@@ -13,6 +13,7 @@ export type FieldWeight = {
 export type FieldWeights = ReadonlyMap<string, FieldWeight>
 
 const ENGINE_CALL = 25
+const MOST_DEALS = 10
 /** A lobby's log is read, and folded. */
 const TIME_TRAVEL = 5_000
 /** Many players or days are added up for each page. */
@@ -32,12 +33,13 @@ export function fieldWeights(engineCount: number): FieldWeights {
   const engineCall = { items: ENGINE_CALL }
   return new Map<string, FieldWeight>([
     ...each('Lobby', 'decodedConfig offering entryStake decodedState seats seatsToAct view legalMoves', engineCall),
-    ...each('Lobby', 'outcome startableAt cancellableAt', engineCall),
+    ...each('Lobby', 'outcome startableAt cancellableAt advice', engineCall),
     ['Step.move', engineCall],
     ['Lobby.runs', { items: maxSeats }],
+    ['Lobby.deals', { items: MOST_DEALS }],
     ['Lobby.viewer', { items: 1 }],
     ['Run.words', engineCall],
-    ...each('Viewer', 'seat isTurn canJoin joinCall legalMoves', engineCall),
+    ...each('Viewer', 'seat isTurn canJoin joinCall legalMoves legalEntries', engineCall),
     ['Viewer.collectables', { items: 10 }],
     ['Query.catalogue', { items: engineCount }],
     ['Engine.offerings', { items: 10 }],

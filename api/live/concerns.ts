@@ -26,7 +26,7 @@ export type News = {
 
 /** The sources that only these fields and conditions show. Any other may change anything. */
 const shownBy: Record<string, string[] | undefined> = {
-  replays: ['replay', 'runs', 'runEvents'],
+  replays: ['replay', 'runs', 'runEvents', 'deals'],
   replay_divergences: ['replay'],
   stuck_lobbies: ['stuck'],
   duties: ['duties'],

@@ -8,9 +8,13 @@ import type { LobbyResolvers } from '../generated/resolvers.js'
 import { refusal } from '../refusal.js'
 import type { Lobby } from '../viewer/sources.js'
 
-/** One query may span games with different seats, so a seat that a lobby lacks is no error. */
-function hasSeat(engine: GameEngine, match: Match, seat: number | null): boolean {
+export function checkSeat(seat: number | null): void {
   if (seat !== null && seat < 0) throw refusal('BAD_USER_INPUT', `\`seat\` is ${seat}. Seats count from 0.`)
+}
+
+/** One query may span games with different seats, so a seat that a lobby lacks is no error. */
+export function hasSeat(engine: GameEngine, match: Match, seat: number | null): boolean {
+  checkSeat(seat)
   return seat === null || seat < engine.seats(match).length
 }
 

@@ -6,6 +6,7 @@ import { inFinalBlock, isFinalPosition } from '../viewer/finality.js'
 import { transactionResolvers } from '../viewer/transactionResolvers.js'
 import { viewerResolvers } from '../viewer/viewerResolvers.js'
 import { catalogueResolvers } from './catalogueResolvers.js'
+import { dealResolvers, lobbyDealResolvers } from './dealResolvers.js'
 import { decodedResolvers } from './decodedResolvers.js'
 import { keeperResolvers } from './keeperResolvers.js'
 import { ledgerResolvers } from './ledgerResolvers.js'
@@ -23,7 +24,8 @@ export const resolvers: Resolvers = {
   ...ledgerResolvers,
   Viewer: viewerResolvers,
   Transaction: transactionResolvers,
-  Lobby: { ...lobbyResolvers, ...lobbyListResolvers, ...decodedResolvers, ...lobbyRunResolvers },
+  Lobby: { ...lobbyResolvers, ...lobbyListResolvers, ...decodedResolvers, ...lobbyRunResolvers, ...lobbyDealResolvers },
+  Deal: dealResolvers,
   Run: runResolvers,
   RunEvent: { final: ({ position }, _args, context) => isFinalPosition(position, context) },
   ReplayDivergence: {

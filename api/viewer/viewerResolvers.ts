@@ -67,4 +67,19 @@ export const viewerResolvers: ViewerResolvers = {
       seatsOf(viewer, engine, match).flatMap((seat) => listLegalMoves(engine, match, seat))
     return ofMatch(viewer.lobby, context, shapes.legalMoves, ask, inPlay)
   },
+
+  async legalEntries(viewer, _args, context) {
+    const ask = (engine: GameEngine, match: Match): unknown[] =>
+      seatsOf(viewer, engine, match).flatMap((seat) => engine.legalEntries?.(match, { seat }) ?? [])
+    const { lobby } = viewer
+    const [entries, status] = await Promise.all([
+      ofMatch(lobby, context, shapes.legalEntries, ask, inPlay),
+      context.syncStatus(),
+    ])
+    if (!entries || !status) return null
+    return entries.map((entry) => {
+      const data = context.calls.enterWith?.(lobby.id, entry.stake, entry.data)
+      return { ...entry, call: data ? { to: status.hub, data } : null }
+    })
+  },
 }

@@ -4,6 +4,7 @@ import { printJson } from '../printReport.js'
 import type { Context } from '../runCommand.js'
 import { tidy } from '../settingTypes.js'
 import { lobbyId } from './analystFlags.js'
+import { checkDeals } from './replay/checkDeals.js'
 import { readGoldenFile, writeGoldenFile } from './replay/goldenFile.js'
 import { loadEngine } from './replay/loadEngine.js'
 import { printMatch } from './replay/printMatch.js'
@@ -22,13 +23,13 @@ export async function replay(context: Context, target: string | undefined, flags
   if (game) return tryEngine(context, { game, candidate, json })
 
   const id = lobbyId.safeParse(target).data
-  const { match, engine, previewed } =
+  const { match, engine, previewed, deckKey } =
     id === undefined
-      ? { ...(await readGoldenFile(tidy(target ?? ''), candidate)), previewed: [] }
+      ? { ...(await readGoldenFile(tidy(target ?? ''), candidate)), previewed: [], deckKey: undefined }
       : await readLobbyMatch(context, id, candidate)
   if (flags.export !== undefined) writeGoldenFile(tidy(flags.export), match)
 
-  const report = reportMatch(match, engine, previewed)
+  const report = reportMatch(match, engine, previewed, await checkDeals(match, engine, deckKey))
   if (json) printJson({ ...report, exported: flags.export })
   else printMatch(report, flags.export)
   const [first] = report.divergences

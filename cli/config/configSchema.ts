@@ -60,7 +60,9 @@ const adapter = z.strictObject({
   build: z.string().min(1).max(64),
   lacks: z.array(z.enum(hubGaps)).optional(),
   toEvents: fn,
-  calls: z.strictObject(functions(['enter', 'start', 'act', 'cancel', 'claim', 'payout', 'refund'])).partial(),
+  calls: z
+    .strictObject(functions(['enter', 'enterWith', 'start', 'act', 'cancel', 'claim', 'payout', 'refund']))
+    .partial(),
   readLobby: fn,
   readClaim: fn.optional(),
 })

@@ -31,6 +31,8 @@ export type HubAdapter = {
   calls: {
     /** Only for the API's `joinCall`. */
     enter?(lobbyId: bigint, stake: bigint): Hex
+    /** Only for the `call` of the API's `legalEntries`. */
+    enterWith?(lobbyId: bigint, stake: bigint, entryData: Hex): Hex
     start?(lobbyId: bigint): Hex
     act?(lobbyId: bigint, actionData: Hex): Hex
     cancel?(lobbyId: bigint): Hex

@@ -46,7 +46,7 @@ export function writeRuns(
   return together([upsertRuns(rows), insertRunEvents(events)])
 }
 
-/** Puts back the verdict of those lobbies in which a preview has found what the replay cannot know of, and names them. */
+/** Puts back the verdict of those lobbies in which a preview or a proof showed what the replay cannot know of, and names them. */
 export async function keepDiverged(tx: Db, lobbyIds: readonly bigint[]): Promise<bigint[]> {
   if (lobbyIds.length === 0) return []
   const { rows } = await sql<{ lobbyId: bigint }>`

@@ -2,6 +2,7 @@ import type { Hex } from 'viem'
 import { decodePacket, type Json, type TranscriptMove } from '../../../engine/index.js'
 import { difference } from '../../../engine/replay/difference.js'
 import { describeChange, describePlace, showValue } from '../../../replay/report/describeDiff.js'
+import type { ReportedDeal } from './checkDeals.js'
 import type { MatchReport, ReportedStep } from './reportMatch.js'
 
 const MAX_CHANGES = 6
@@ -57,14 +58,28 @@ function changesBetween(before: Json, after: Json): string | undefined {
   return changes.join(', ')
 }
 
+const ofProof = {
+  NONE: 'no deck was committed',
+  PENDING: 'its proof is unchecked, as its game’s key is not known here',
+  VERIFIED: 'its proof holds',
+  FAILED: 'its proof FAILS',
+}
+
+function describeDeal({ number, cards, proofStatus, revealStatus, developmentKey }: ReportedDeal): string {
+  const key = developmentKey ? ' under the development key, whose maker could forge one' : ''
+  const deck = revealStatus === 'FAILED' ? 'NOT all from its deck' : 'all from its deck'
+  const revealed = cards.length > 0 ? ` Cards revealed: ${cards.length}, ${deck}.` : ''
+  return `Deal ${number}: ${ofProof[proofStatus]}${key}.${revealed}`
+}
+
 function verdictOf({ status, steps, divergences, gaps }: MatchReport): string {
   const [first, last] = [divergences[0], steps.at(-1)]
   if (first) {
     const stopped = gaps.includes('gameState') ? ' This hub logs no state, so the engine stops there.' : ''
     return `DIVERGED: ${divergences.length} in all, the first at step ${first.step}.${stopped}`
   }
-  const checked = status === 'VERIFIED' ? 'the engine agrees with the chain' : 'only the hub’s arithmetic was checked'
-  return `${status}: ${checked}, to step ${last?.step} (${last?.phase}).`
+  const checked = status === 'NO_ENGINE' ? 'only the hub’s arithmetic was checked' : 'the engine agrees with the chain'
+  return `${status}: ${checked}, to step ${last?.step} (${last?.phase})${status === 'PENDING' ? ', but a proof is unchecked' : ''}.`
 }
 
 /** A line for each event, with what it changed, and a `!` at each field that diverges. */
@@ -85,7 +100,7 @@ export function printMatch(report: MatchReport, exported: string | undefined): v
       lines.push(...diff.map((change) => `   !    ${describeChange(change)}`))
     }
   })
-  lines.push('', verdictOf(report))
+  lines.push('', ...(report.deals ?? []).map(describeDeal), verdictOf(report))
   for (const found of report.wouldCure ?? []) {
     const where = `${describePlace(found)}, where ${found.engineBuild} differs from the contract`
     lines.push(`The server has this lobby as DIVERGED at ${where}. This engine does not.`)

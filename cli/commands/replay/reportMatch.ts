@@ -15,6 +15,7 @@ import {
 import { toJson } from '../../../engine/replay/difference.js'
 import type { RunEvent } from '../../../engine/replay/seatRun.js'
 import { type RecordedDivergence, recheckPreviews } from '../../../replay/runs/recheckPreviews.js'
+import type { CheckedDeals, ReportedDeal } from './checkDeals.js'
 
 /** An event with the lobby after it. What the engine cannot decode is `null`, and its bytes are in `event`. */
 export type ReportedStep = {
@@ -36,12 +37,15 @@ export type MatchReport = Pick<GoldenMatch, 'chainId' | 'hub' | 'rules' | 'gaps'
   lobbyId: bigint
   game: Address
   engineBuild: string | null
-  status: 'VERIFIED' | 'DIVERGED' | 'NO_ENGINE'
+  /** `PENDING`: nothing diverges, but there was no key to check a proof with. */
+  status: 'VERIFIED' | 'DIVERGED' | 'NO_ENGINE' | 'PENDING'
   config: Json
   steps: ReportedStep[]
   divergences: Divergence[]
   /** The server's open divergences from previews, where this engine agrees with the contract. Absent if there are none. */
   wouldCure?: Divergence[]
+  /** Only in a game that has them. */
+  deals?: ReportedDeal[]
 }
 
 function decoded(codec: Codec<unknown> | undefined, data: Hex): Json {
@@ -102,16 +106,20 @@ export function reportMatch(
   match: GoldenMatch,
   engine: GameEngine | undefined,
   previewed: readonly RecordedDivergence[] = [],
+  dealt?: CheckedDeals,
 ): MatchReport {
   const { entries, ...where } = match
   const opening = entries[0]?.event
   if (opening?.name !== 'LobbyOpened') throw new TypeError('A match starts with its LobbyOpened.')
   const steps = Array.from(walkMatch(match, engine), (replayed) => reportStep(replayed, engine))
   const wouldCure = addPreviewed(match, engine, steps, previewed)
+  for (const found of dealt?.divergences ?? [])
+    steps[entries.findIndex(({ position }) => position === found.position)]?.divergences.push(found)
   const divergences = steps.flatMap((step) => step.divergences)
+  const agreed = dealt?.deals.some(({ proofStatus }) => proofStatus === 'PENDING') ? 'PENDING' : 'VERIFIED'
   return {
     lobbyId: opening.lobbyId,
-    status: divergences.length > 0 ? 'DIVERGED' : engine ? 'VERIFIED' : 'NO_ENGINE',
+    status: divergences.length > 0 ? 'DIVERGED' : engine ? agreed : 'NO_ENGINE',
     game: opening.game,
     engineBuild: engine ? engineBuild(engine) : null,
     ...where,
@@ -119,5 +127,6 @@ export function reportMatch(
     steps,
     divergences,
     ...(wouldCure.length > 0 && { wouldCure }),
+    ...(dealt && { deals: dealt.deals }),
   }
 }
