@@ -42,6 +42,12 @@ function isPlain(document: DocumentNode): boolean {
   return isPlain
 }
 
+/** graphql-jit refuses a required variable that is left out, even one with a default. */
+const leavesOutRequired = ({ node, given }: Operation): boolean =>
+  node.variableDefinitions?.some(
+    ({ type, variable }) => type.kind === Kind.NON_NULL_TYPE && given[variable.name.value] === undefined,
+  ) ?? false
+
 function offsetOf({ loc }: DocumentNode, { line, column }: SourceLocation): number {
   let token = loc?.startToken ?? null
   while (token && (token.line !== line || token.column !== column)) token = token.next
@@ -93,7 +99,7 @@ export function createRun({ interpreted, buildCompiled }: Schemas, compileAfter:
 
   return async (operation, contextValue, rootValue) => {
     const { document, node, given } = operation
-    const query = compiledFor(operation)
+    const query = leavesOutRequired(operation) ? undefined : compiledFor(operation)
     if (!query) {
       const operationName = node.name?.value
       return execute({ schema: interpreted, document, operationName, variableValues: given, contextValue, rootValue })

@@ -17,6 +17,7 @@ describe('a query that repeats', () => {
     ],
     [`query ($p: LobbyPhase!) { lobbies(where: { phases: [$p] }) ${page} }`, [{ p: 'RESOLVED' }]],
     ['query ($id: BigInt = 2) { lobby(id: $id) { id } }', [{}, { id: '1' }, { id: 99 }]],
+    ['query ($id: BigInt! = 2) { lobby(id: $id) { id } }', [{}, { id: '1' }]],
     [
       'query ($on: Boolean!) { lobby(id: 1) { ...f @skip(if: $on) id } } fragment f on Lobby { id pot }',
       [{ on: true }],
