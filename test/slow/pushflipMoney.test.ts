@@ -11,7 +11,7 @@ import {
 } from '../../engine/index.js'
 import { createMatches } from '../../testing/play/createMatches.js'
 import { contextAt, historyOf } from '../../testing/play/position.js'
-import { suiteOf } from './suiteOf.mjs'
+import { suiteOf } from '../conformance/suiteOf.mjs'
 
 const MATCHES = 240
 const sum = (amounts) => amounts.reduce((total, amount) => total + amount, 0n)
