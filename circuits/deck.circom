@@ -41,10 +41,11 @@ template Deck() {
     second.quotient <== quotients[1];
     for (var i = FIRST; i < DRAWS; i++) second.digits[i - FIRST] <== ranks[i];
 
+    var full[10] = fullRows(DECK);
     component draws[DRAWS];
     for (var i = 0; i < DRAWS; i++) {
         draws[i] = Draw();
-        if (i == 0) draws[i].rows <== fullRows(DECK);
+        if (i == 0) draws[i].rows <== full;
         else draws[i].rows <== draws[i - 1].rowsAfter;
         draws[i].rank <== ranks[i];
         draws[i].card <== cards[i];
@@ -53,8 +54,9 @@ template Deck() {
     component chain[DRAWS];
     for (var i = DRAWS - 1; i >= 0; i--) {
         chain[i] = Poseidon(2);
-        if (i == DRAWS - 1) chain[i].inputs <== [cards[i], mixer.out[2]];
-        else chain[i].inputs <== [cards[i], chain[i + 1].out];
+        chain[i].inputs[0] <== cards[i];
+        if (i == DRAWS - 1) chain[i].inputs[1] <== mixer.out[2];
+        else chain[i].inputs[1] <== chain[i + 1].out;
     }
     link <== chain[0].out;
 }

@@ -49,7 +49,7 @@ async function prove({ inputs, wasm, zkey, words }) {
   const { pi_a: a, pi_b: b, pi_c: c } = made.proof
   const proof = [a[0], a[1], b[0][1], b[0][0], b[1][1], b[1][0], c[0], c[1]].map(BigInt)
   const signals = made.publicSignals.map(BigInt)
-  // The witness generator asserts nothing, so only this tells a good proof from a bad one.
+  // A damaged key gives a bad proof without complaint.
   return (await verify({ words, proof, signals })) ? { link: signals[0], proof } : undefined
 }
 
