@@ -1,6 +1,7 @@
 import { cpus } from 'node:os'
 import { Argument, Command, InvalidArgumentError } from 'commander'
 import { apiPartNames, benchApi } from './api/benchApi.js'
+import { benchDeck } from './deck/benchDeck.js'
 import { benchKeeper, partNames } from './keeper/benchKeeper.js'
 import { benchReplay } from './replay/benchReplay.js'
 import { createResults } from './results.js'
@@ -23,7 +24,7 @@ const multipleOf =
   }
 
 const program = new Command('npm run bench --')
-  .addArgument(new Argument('<name>').choices(['sync', 'replay', 'transcripts', 'keeper', 'api']))
+  .addArgument(new Argument('<name>').choices(['sync', 'replay', 'transcripts', 'deck', 'keeper', 'api']))
   .option('--cases <cases>', 'sync: which cases to run', someOf(caseNames), [...caseNames])
   .option('--only <peers>', 'sync, api: which peers to run beside Potkeeper', someOf([...peerNames, 'potkeeper']), [
     ...peerNames,
@@ -53,6 +54,7 @@ const results = createResults()
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}`)
 if (program.args[0] === 'replay') await benchReplay({ events: events ?? 20_000, runs }, results)
 else if (program.args[0] === 'transcripts') await benchTranscripts({ transcripts, runs }, results)
+else if (program.args[0] === 'deck') await benchDeck({ runs }, results)
 else if (program.args[0] === 'keeper') await benchKeeper({ parts, isSmall: small }, results)
 else if (program.args[0] === 'api') await benchApi(machine, { parts, only, runs, isSmall: small }, results)
 else await benchSync(machine, { cases, only, events: events ?? 100_000, runs }, results)

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Gives the sync and API benchmarks a PostgreSQL of their own, with stock settings, and a Node that the peers can run
-# on. The keeper's starts its own servers, and needs a mock contract.
+# on. The keeper's starts its own servers, and needs a mock contract. The deck's needs the verifier.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-[[ " $* " != *" keeper "* ]] || node scripts/forge.mjs build >&2
+[[ " $* " != *" keeper "* && " $* " != *" deck "* ]] || node scripts/forge.mjs build >&2
 [[ " $* " == *" sync "* || " $* " == *" api "* ]] || exec node --import jiti/register bench/main.ts "$@"
 
 . scripts/servers.sh

@@ -7,13 +7,13 @@ import { fileURLToPath } from 'node:url'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const destination = resolve(process.env.INIT_CWD ?? '.', process.argv[2] ?? '.')
-const { version, license, engines, dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+const { version, engines, dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 
 const manifest = {
   name: 'potkeeper-engine',
   version,
   description: "Potkeeper's game engines, replay, ABIs and Solidity interfaces, for browsers and servers.",
-  license,
+  license: 'MIT',
   type: 'module',
   sideEffects: false,
   engines,
