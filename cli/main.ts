@@ -72,6 +72,7 @@ command('deploy', 'Put the hub, the randomness provider and the games on RPC_URL
     flag(listOf(address))([...earlier, text].join()),
   )
   .option('--dev-token', 'deploy and list a token that anyone can mint (local chains only)')
+  .option('--allow-dev-deck-key', 'deploy PushFlip on a public chain with a key whose maker could forge proofs')
   .option(...jsonFlag)
   .action((flags) =>
     runCommand({

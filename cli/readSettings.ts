@@ -30,6 +30,7 @@ const schema = z.object({
   RANDOMNESS_KEY: secretKey.optional(),
   DEPLOYER_PRIVATE_KEY: secretKey.optional(),
   OWNER_PRIVATE_KEY: secretKey.optional(),
+  DECK_KEYS: z.string().optional(),
   ADMIN_TOKEN: z
     .string()
     .regex(/^[ -~]{1,512}$/, 'must be one line of at most 512 ASCII characters, as it travels in an HTTP header')

@@ -1,6 +1,7 @@
 import { privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { blsKey, deriveRandomnessSecret } from '../chain/blsKey.js'
+import { deckVerifierBytecode } from '../circuits/generated/bytecode.js'
 import { pvpHubAbi } from '../engine/index.js'
 import { log, startTestChain } from '../test/support/chain.js'
 import { createDeployer } from './createDeployer.js'
@@ -15,7 +16,7 @@ beforeAll(async () => {
 })
 afterAll(() => chain?.stop())
 
-describe('a deployment from before Delve', () => {
+describe('a deployment from before Delve and PushFlip', () => {
   async function deployWithoutDelve() {
     const { rpc, chainId, keeperKey, players } = chain
     const deployer = createDeployer({
@@ -33,13 +34,24 @@ describe('a deployment from before Delve', () => {
       games: new Map([...games].filter(([name]) => name !== 'delve')),
     })
     const handOver = () => chain.write(players[0], old.hub, pvpHubAbi, 'acceptOwnership')
-    return { old, handOver, resume: () => deployContracts(deployer, { ...plan, games }) }
+    const resume = (more = []) =>
+      deployContracts(deployer, { ...plan, games: new Map([...games, ...more]), deckVerifier: deckVerifierBytecode })
+    return { old, handOver, resume }
   }
 
-  it('gains it when resumed, and keeps every other address', async () => {
+  it('gains them when resumed, and keeps every other address', async () => {
     const { old, handOver, resume } = await deployWithoutDelve()
     const resumed = await resume()
-    expect(resumed).toEqual({ ...old, games: { ...old.games, delve: expect.stringMatching(/^0x/) } })
+    const address = expect.stringMatching(/^0x/)
+    expect(resumed).toEqual({ ...old, games: { ...old.games, delve: address, pushflip: address } })
+    expect(
+      await chain.client.readContract({
+        address: old.hub,
+        abi: pvpHubAbi,
+        functionName: 'games',
+        args: [resumed.games.pushflip],
+      }),
+    ).toContain(true)
     await handOver()
     expect(await resume()).toEqual(resumed)
   })
@@ -50,7 +62,15 @@ describe('a deployment from before Delve', () => {
     expect(await resume()).toEqual(old)
   })
 
-  it('keeps a game of its own under that name', async () => {
+  it('keeps a game of its own that is named pushflip', async () => {
+    const { resume } = await deployWithoutDelve()
+    const { games } = await resume([['pushflip', rpsBytecode]])
+    expect(await chain.client.getCode({ address: games.pushflip })).toBe(
+      await chain.client.getCode({ address: games.rps }),
+    )
+  })
+
+  it('keeps a game of its own that is named delve', async () => {
     expect(
       (await loadGames([{ name: 'delve', contract: '.cache/forge/out/Rps.sol/Rps.json' }])).get('delve') ===
         rpsBytecode,

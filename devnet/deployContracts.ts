@@ -2,6 +2,7 @@ import { type Address, encodeDeployData, encodeFunctionData, type Hex, zeroAddre
 import type { BlsPublicKey } from '../chain/blsKey.js'
 import { blsRandomnessAbi, pvpHubAbi } from '../engine/index.js'
 import type { Deployer } from './createDeployer.js'
+import { deployPushflipParts, pushflipCode } from './deployPushflipParts.js'
 import * as code from './generated/bytecode.js'
 
 export type DeployPlan = {
@@ -14,6 +15,8 @@ export type DeployPlan = {
   withDrifted: boolean
   /** The games beside Bones: their creation code, by name. */
   games?: ReadonlyMap<string, Hex>
+  /** The creation code of PushFlip's verifier. Without it, or if one of `games` has its name, PushFlip is left out. */
+  deckVerifier?: Hex | undefined
 }
 
 export type Deployment = {
@@ -62,11 +65,14 @@ export async function deployContracts(deployer: Deployer, plan: DeployPlan): Pro
 
   // After the token, whose address then never depends on them. Two names with the same code are two contracts.
   const asOwner = { to: hub, data: encodeFunctionData({ abi, functionName: 'transferOwnership', args: [plan.owner] }) }
+  // An older release may have deployed this hub, and handed it over. Its owner can `admin add-game`.
+  const isTooLate = async (bytecode: Hex, salt: string): Promise<boolean> =>
+    !deployer.remembers(bytecode, salt) && !(await deployer.mayCall(asOwner))
   for (const [name, bytecode] of plan.games ?? []) {
-    // An older release may have deployed this hub, and handed it over. Its owner can `admin add-game`.
-    const isTooLate =
-      bytecode === code.delveBytecode && !deployer.remembers(bytecode, name) && !(await deployer.mayCall(asOwner))
-    if (!isTooLate) await addGame(name, bytecode, name)
+    if (bytecode !== code.delveBytecode || !(await isTooLate(bytecode, name))) await addGame(name, bytecode, name)
+  }
+  if (plan.deckVerifier && !games.has('pushflip') && !(await isTooLate(plan.deckVerifier, ''))) {
+    await addGame('pushflip', pushflipCode(await deployPushflipParts(deployer.create, plan.deckVerifier)))
   }
 
   await deployer.addBatcher()

@@ -57,6 +57,8 @@ const files = {
       .map(abiExport)
       .join(''),
   'chain/generated/bytecode.ts': header + bytecodeExport(['batcher', 'Batcher']),
+  // Apart from the others, as it has the circuit's licence.
+  'circuits/generated/bytecode.ts': header + bytecodeExport(['deckVerifier', 'DeckVerifier']),
   'devnet/generated/bytecode.ts': header + Object.entries(deployed).map(bytecodeExport).join(''),
 }
 

@@ -44,7 +44,7 @@ describe('deploy, then run', () => {
     const env = { KEEPER_PRIVATE_KEY: (await anvil.createAccount()).key, DATABASE_URL: database.url }
     const deployment = await deploy(['--dev-token', '--json'], env)
     expect(deployment.settings).toEqual({ HUB_ADDRESS: deployment.hub })
-    expect(Object.keys(deployment.games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'delve'])
+    expect(Object.keys(deployment.games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'delve', 'pushflip'])
 
     const url = await cli.start(['run'], { ...env, ...deployment.settings }).url()
     const match = await seatPlayers({ ...deployment, rpcUrl: anvil.rpcUrl, graphqlUrl: `${url}/graphql` })
@@ -136,8 +136,17 @@ describe('deploy', () => {
 
     configure({ daily: raffle, weekly: raffle, rps: { keeper: { maxSkips: 0 } } })
     const { hub, token, games } = await deploy(['--dev-token', '--json'])
-    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'daily', 'weekly', 'delve'])
-    expect(new Set(Object.values(games)).size).toBe(7)
+    expect(Object.keys(games)).toEqual([
+      'bones',
+      'bonesDrifted',
+      'rps',
+      'jackpot',
+      'daily',
+      'weekly',
+      'delve',
+      'pushflip',
+    ])
+    expect(new Set(Object.values(games)).size).toBe(8)
     expect(await anvil.client.getCode({ address: games.weekly })).toBe(artifact.deployedBytecode.object)
     const isListed = (game) =>
       anvil.client.readContract({ address: hub, abi: pvpHubAbi, functionName: 'games', args: [game] })

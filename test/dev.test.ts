@@ -137,7 +137,16 @@ describe('dev with its bots', () => {
 
   it("has the config's game played and stalled on a contract of its own, and verified by its engine", async () => {
     const { games } = dev.stack
-    expect(Object.keys(games)).toEqual(['bones', 'bonesDrifted', 'rps', 'jackpot', 'hands', 'sketch', 'delve'])
+    expect(Object.keys(games)).toEqual([
+      'bones',
+      'bonesDrifted',
+      'rps',
+      'jackpot',
+      'hands',
+      'sketch',
+      'delve',
+      'pushflip',
+    ])
     expect(games.hands).not.toBe(games.rps)
     await expectEndings('hands', [{ keeper: [] }, { keeper: ['FORFEIT'] }])
   })
@@ -146,7 +155,7 @@ describe('dev with its bots', () => {
     const [, url] = await dev.waitFor(/is ready\.\s+Console +(\S+)/)
     expect((await fetch(url)).headers.get('content-type')).toMatch(/^text\/html/)
     const { games } = await (await fetch(new URL('dev/tables', url))).json()
-    expect(games.map(({ id }) => id)).toEqual(['bones', 'rps', 'jackpot', 'hands', 'delve'])
+    expect(games.map(({ id }) => id)).toEqual(['bones', 'rps', 'jackpot', 'hands', 'delve', 'pushflip'])
   })
 
   it('prints a query that works', async () => {

@@ -15,8 +15,15 @@ import { readSecretFile } from '../readSettings.js'
 import type { Context } from '../runCommand.js'
 import { secretKey } from '../settingTypes.js'
 import { addressOf } from './admin/addresses.js'
+import { loadDeckVerifier, mayUseDevDeckKey, whyNotDevDeckKey } from './loadDeckVerifier.js'
 
-export type DeployFlags = { owner?: Address; token?: Address[]; devToken?: boolean; json?: boolean }
+export type DeployFlags = {
+  owner?: Address
+  token?: Address[]
+  devToken?: boolean
+  allowDevDeckKey?: boolean
+  json?: boolean
+}
 
 const KEY_FILE = 'randomness.key'
 
@@ -89,6 +96,9 @@ export async function deploy(context: Context<'RPC_URL' | 'DEPLOYER_PRIVATE_KEY'
   const from = addressOf(settings.DEPLOYER_PRIVATE_KEY)
   const { owner = from, token: tokens = [], devToken = false } = flags
   await checkPlan(rpc, chainId, flags, (settings.KEEPER_PRIVATE_KEY ?? []).map(addressOf), owner)
+  const deck = { chainId, folder: settings.DECK_KEYS, allowDevDeckKey: flags.allowDevDeckKey }
+  const lacksDeckKey = deck.folder === undefined && !mayUseDevDeckKey(deck)
+  const deckVerifier = lacksDeckKey || games.has('pushflip') ? undefined : await loadDeckVerifier(rpc, deck)
 
   const randomness = randomnessSecret(context)
   const journalFile = `deploy-${chainId}-${from}.json`
@@ -104,8 +114,14 @@ export async function deploy(context: Context<'RPC_URL' | 'DEPLOYER_PRIVATE_KEY'
   })
   const randomnessKey = blsKey(randomness.secret).publicKey
   const plan = { owner, randomnessKey, tokens, withDevToken: devToken, withDrifted: isLocalChain(chainId), games }
-  const deployment = await deployContracts(deployer, plan)
+  const deployment = await deployContracts(deployer, { ...plan, deckVerifier })
 
+  if (!deployment.games.pushflip) {
+    const why = lacksDeckKey ? whyNotDevDeckKey(chainId) : 'The deployer no longer owns the hub.'
+    log.warn(
+      `PushFlip is left out. ${why} The owner can add it to this hub with \`potkeeper admin add-game pushflip\`.`,
+    )
+  }
   if (owner !== from)
     log.warn(
       `The hub is offered to ${owner}. The deployer owns it until that calls acceptOwnership(): see \`potkeeper admin accept-ownership\`.`,

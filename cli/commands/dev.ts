@@ -4,6 +4,7 @@ import { privateKeyToAccount } from 'viem/accounts'
 import { sampleQuery } from '../../api/sampleQuery.js'
 import { blsKey, deriveRandomnessSecret } from '../../chain/blsKey.js'
 import { createRpc } from '../../chain/createRpc.js'
+import { deckVerifierBytecode } from '../../circuits/generated/bytecode.js'
 import { anotherHub, readBinding } from '../../db/bindDatabase.js'
 import type { Db } from '../../db/connect.js'
 import { runBots } from '../../devnet/bots/runBots.js'
@@ -64,6 +65,7 @@ async function ensureContracts(context: Context, rpcUrl: string, games: Readonly
     withDevToken: true,
     withDrifted: true,
     games,
+    deckVerifier: deckVerifierBytecode,
   })
 }
 

@@ -54,9 +54,13 @@ export function addAdminCommands(admin: Command): void {
   )
 
   change('add-game', 'Deploy a game and list it. It resumes if interrupted', 'addGame')
-    .argument('<game>', 'bones, rps, jackpot, delve, a name in the config, File.sol, File.sol:Name or an artifact')
+    .argument(
+      '<game>',
+      'bones, rps, jackpot, delve, pushflip, a name in the config, File.sol, File.sol:Name or an artifact',
+    )
     .option(...developerFlag)
     .option('--copy', 'deploy it even though a game with the same code is listed')
+    .option('--allow-dev-deck-key', 'deploy PushFlip on a public chain with a key whose maker could forge proofs')
   for (const [kind, planner] of [
     ['game', 'setGame'],
     ['token', 'setToken'],

@@ -1,24 +1,33 @@
 import type { Address, Hex } from 'viem'
-import { isExecutionFailure } from '../../../chain/rpcErrors.js'
-import { bonesBytecode, delveBytecode, jackpotBytecode, rpsBytecode } from '../../../devnet/generated/bytecode.js'
+import { deployPushflipParts, pushflipCode } from '../../../devnet/deployPushflipParts.js'
+import {
+  bonesBytecode,
+  delveBytecode,
+  jackpotBytecode,
+  pushflipBytecode,
+  rpsBytecode,
+} from '../../../devnet/generated/bytecode.js'
 import { loadBytecode } from '../../../devnet/loadBytecode.js'
 import { loadGames } from '../../../devnet/loadGames.js'
 import { printable } from '../../../engine/printable.js'
 import { SetupError } from '../../../engine/setupError.js'
 import { loadConfig } from '../../config/loadConfig.js'
 import { tidy } from '../../settingTypes.js'
+import { loadDeckVerifier } from '../loadDeckVerifier.js'
 import type { AdminFlags } from './adminFlags.js'
 import { deployOnce } from './deployOnce.js'
 import type { Hub } from './findHub.js'
+import { findPushflipTwin, findTwin } from './findTwin.js'
 import { setGame } from './listingPlans.js'
 import { type Plan, refuseHubItself } from './plan.js'
-import { type Listings, readListings } from './readListings.js'
+import { readListings } from './readListings.js'
 
 const builtIn = new Map([
   ['bones', bonesBytecode],
   ['rps', rpsBytecode],
   ['jackpot', jackpotBytecode],
   ['delve', delveBytecode],
+  ['pushflip', pushflipBytecode],
 ])
 
 async function loadCode(game: string): Promise<Hex> {
@@ -36,31 +45,29 @@ async function loadCode(game: string): Promise<Hex> {
   throw new SetupError(`There is no game "${printable(game, 100)}". Give one of ${names}, a .sol file or an artifact.`)
 }
 
-/** The newest listed game whose code is what this creation code would deploy. */
-async function findTwin({ rpc }: Hub, games: Listings['games'], creationCode: Hex): Promise<Address | undefined> {
-  // A constructor that fails is explained when it is rehearsed.
-  const code = await rpc.request('eth_call', [{ data: creationCode }, 'latest']).catch((error) => {
-    if (!isExecutionFailure(error)) throw error
-  })
-  for (const { address, allowed } of [...games].reverse()) {
-    if (allowed && (await rpc.request('eth_getCode', [address, 'latest'])) === code) return address
-  }
-  return undefined
-}
-
 export async function addGame(
   hub: Hub,
-  input: AdminFlags & { game: string; developer?: Address; copy?: boolean },
+  input: AdminFlags & { game: string; developer?: Address; copy?: boolean; allowDevDeckKey?: boolean },
 ): Promise<Plan> {
-  const { developer, copy } = input
+  const { developer, copy, allowDevDeckKey } = input
   refuseHubItself(hub, developer)
   const name = tidy(input.game)
-  const code = await loadCode(name)
+  const loaded = await loadCode(name)
+  const deck = { chainId: hub.chainId, folder: hub.context.settings.DECK_KEYS, allowDevDeckKey }
+  const deckVerifier = loaded === pushflipBytecode ? await loadDeckVerifier(hub.rpc, deck) : undefined
   const { games } = await readListings(hub)
-  const twin = copy ? undefined : await findTwin(hub, games, code)
+
+  async function deploy(): Promise<Address> {
+    const create = (part: string, code: Hex): Promise<Address> => deployOnce(hub, { name: part, code }, input)
+    const code = deckVerifier ? pushflipCode(await deployPushflipParts(create, deckVerifier)) : loaded
+    // Until a copy is listed the same command resumes it, and afterwards it makes another.
+    return deployOnce(hub, { name, code, salt: copy ? `copy ${games.length}` : '' }, input)
+  }
+  const find = (): Promise<Address | undefined> =>
+    deckVerifier ? findPushflipTwin(hub, games, deckVerifier) : findTwin(hub, games, loaded)
+
+  const twin = copy ? undefined : await find()
   if (twin) hub.context.log.info(`${twin} is listed, and has the same code. --copy deploys another.`)
-  // Until a copy is listed the same command resumes it, and afterwards it makes another.
-  const salt = copy ? `copy ${games.length}` : ''
-  const address = twin ?? (await deployOnce(hub, { name, code, salt }, input))
+  const address = twin ?? (await deploy())
   return { ...(await setGame(hub, { address, allowed: true, developer })), address }
 }
