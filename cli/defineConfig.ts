@@ -1,4 +1,6 @@
 import type { GameEngine, HubAdapter } from '../engine/index.js'
+import type { DealerPolicy } from '../workers/dealer/dealerPolicy.js'
+import type { HousePolicy } from '../workers/house/housePolicy.js'
 import type { FullPolicy, KeeperPolicy, PerToken } from '../workers/policy/keeperPolicy.js'
 
 type Amount = bigint | number | string
@@ -10,6 +12,14 @@ type Written<Policy> = {
     : Policy[Key] extends PerToken
       ? Amount | Record<string, Amount>
       : Policy[Key]
+}
+
+/** The dealer's or the House's policy as it may be written. Addresses may be in any letter case. */
+type WrittenAgent<Policy, Limits> = Written<Omit<Policy, 'tokens' | 'games' | 'dealers'>> & {
+  /** The limits for each token that it serves, by address. */
+  tokens?: Record<string, Limits>
+  /** The game contracts that it serves. Without a list, every PushFlip contract. */
+  games?: readonly string[]
 }
 
 /** One game of yours, or a policy for one of ours. Paths are relative to the config file. */
@@ -32,6 +42,10 @@ export type PotkeeperConfig = {
   /** More engines, such as those of older rules. One for a built-in game's rules replaces ours. */
   engines?: readonly GameEngine[]
   keeper?: Written<FullPolicy>
+  /** The limits of PushFlip's dealer, which runs where `DEALER_PRIVATE_KEY` is set. */
+  dealer?: WrittenAgent<DealerPolicy, { maxBond: Amount; maxOpenBonds: Amount; minPay: Amount }>
+  /** The limits of the House, which runs where `HOUSE_PRIVATE_KEY` is set, and the dealers that it trusts. */
+  house?: WrittenAgent<HousePolicy, { maxStake: Amount; maxTables: number }> & { dealers?: readonly string[] }
   /** For a hub that `potkeeper deploy` did not make. */
   hub?: HubAdapter
 }

@@ -6,6 +6,7 @@ import { lead, type Term } from '../db/leases.js'
 import type { Listener } from '../db/notifications.js'
 import { runTogether, type Task } from '../db/runTogether.js'
 import { watchBalances } from '../replay/audit/watchBalances.js'
+import { agentTasks } from './agentTasks.js'
 import type { Config } from './config/loadConfig.js'
 import type { Metrics } from './metrics/createMetrics.js'
 import type { Database } from './openDatabase.js'
@@ -74,7 +75,8 @@ export function backgroundRoles(wiring: Wiring, identity: HubIdentity, roles: re
   }
 
   const isWatching = roles.includes('workers') && keys.length === 0 && !wiring.isDryRun
-  if (isWatching) log.warn('KEEPER_PRIVATE_KEY is not set, so this process only watches: it sends nothing')
+  const agents = roles.includes('workers') && !wiring.isDryRun ? agentTasks(wiring, shared) : []
+  if (isWatching && agents.length === 0) log.warn('KEEPER_PRIVATE_KEY is not set, so this process only watches: it sends nothing')
   const led = Object.entries(terms)
     .filter(([role]) => roles.includes(role as Role))
     .map(
@@ -82,5 +84,5 @@ export function backgroundRoles(wiring: Wiring, identity: HubIdentity, roles: re
         async (signal) =>
           lead({ db: database.db, role, seconds: settings.LEASE_SECONDS, log }, signal, await load()),
     )
-  return roles.includes('workers') && !isWatching ? [...led, keeper] : led
+  return roles.includes('workers') && !isWatching ? [...led, ...agents, keeper] : [...led, ...agents]
 }

@@ -29,8 +29,11 @@ export type KeeperQueueRow = {
   countedAt: Date
 }
 
+export type KeyRole = 'KEEPER' | 'DEALER' | 'HOUSE'
+
 export type KeeperKeyRow = {
   address: Address
+  role: Generated<KeyRole>
   balance: bigint
   nextNonce: number
   seenAt: Date

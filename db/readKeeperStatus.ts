@@ -55,6 +55,7 @@ export async function readKeeperStatus(db: Db): Promise<KeeperStatus | undefined
   if (!rows[0]) return undefined
   const { seconds, ...status } = rows[0]
 
+  // `status` migrates nothing, so the keys may have no roles yet.
   const { rows: keys } = await sql<KeyStatus>`
     select address, balance, balance < low_balance as is_low, used_elsewhere_at, key.seen_at as checked_at, sent.*
     from keeper, keeper_keys key, lateral (
@@ -62,6 +63,7 @@ export async function readKeeperStatus(db: Db): Promise<KeeperStatus | undefined
       from keeper_transactions where sender = address and status = 'PENDING'
     ) as sent
     where key.seen_at > keeper.seen_at - make_interval(secs => ${KEY_RETIRED_SECONDS})
+      and coalesce(to_jsonb(key) ->> 'role', 'KEEPER') = 'KEEPER'
     order by address`.execute(db)
   const queues = await db.selectFrom('keeperQueues').selectAll().orderBy('name').execute()
   const { rows: openDuties } = await sql<KeeperStatus['openDuties'][number]>`

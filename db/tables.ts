@@ -16,6 +16,7 @@ import type {
   Step,
   WaitKind,
 } from '../engine/index.js'
+import type { AgentTableRow } from './agentTables.js'
 import type { DealTables } from './dealTables.js'
 import type { KeeperTables } from './keeperTables.js'
 import type { NoticeTables } from './noticeTables.js'
@@ -126,7 +127,7 @@ export type StuckLobbyRow = {
 /** Kysely would take a JSON object for a description of the column. */
 type WithJson<Row, Key extends keyof Row> = Omit<Row, Key> & { [K in Key]: ColumnType<Row[K], string, string> }
 
-type RecordTables = KeeperTables & NoticeTables
+type RecordTables = KeeperTables & NoticeTables & { agentTables: AgentTableRow }
 
 export type Tables = RecordTables &
   PlayerTables &

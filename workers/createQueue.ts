@@ -10,10 +10,10 @@ export type QueueOptions = HubIdentity & { databaseUrl: string; redisUrl: string
 /** A job only names duties. All that is known of them is in the database. */
 export type JobData = { dutyIds: string[] }
 
-export type BullQueue = {
-  queue: Queue<JobData>
+export type BullQueue<Data = JobData> = {
+  queue: Queue<Data, unknown, string, Data, unknown, string>
   /** Takes this queue's jobs in this process too. A job that throws is kept as failed. */
-  work(perform: (data: JobData) => Promise<void>, concurrency: number): void
+  work(perform: (data: Data) => Promise<void>, concurrency: number): void
   close(): Promise<void>
 }
 
@@ -33,8 +33,8 @@ export function orGiveUp<T>(work: Promise<T>): Promise<T> {
   return Promise.race([work, timeout]).finally(() => clearTimeout(timer))
 }
 
-/** One of the keeper's BullMQ queues, on Redis if there is one and else on the database. */
-export function createQueue(kind: QueueName, { chainId, hub, databaseUrl, redisUrl, log }: QueueOptions): BullQueue {
+/** A BullMQ queue, on Redis if there is one and else on the database. */
+export function createQueue<Data = JobData>(kind: string, { chainId, hub, databaseUrl, redisUrl, log }: QueueOptions): BullQueue<Data> {
   const name = `${kind}-${chainId}-${hub}`
   const onError = (error: Error): void => log.debug({ err: error }, 'The queue had an error')
   const redis = redisUrl ? new Redis(redisUrl, { maxRetriesPerRequest: null }).on('error', onError) : undefined
@@ -42,16 +42,16 @@ export function createQueue(kind: QueueName, { chainId, hub, databaseUrl, redisU
   const forJobs = { defaultJobOptions: { removeOnComplete: true, removeOnFail: FAILED_JOBS_KEPT, stackTraceLimit: 0 } }
 
   // BullMQ's own check of Redis prints to the console. `checkRedis` makes the same, and logs it.
-  const queue = redis
-    ? new Queue<JobData>(name, { connection: redis, skipVersionCheck: true, ...forJobs })
-    : (new Queue(name, { connection: postgres, ...forJobs }, createPostgresBackend) as unknown as Queue<JobData>)
+  const queue: BullQueue<Data>['queue'] = redis
+    ? new Queue(name, { connection: redis, skipVersionCheck: true, ...forJobs })
+    : (new Queue(name, { connection: postgres, ...forJobs }, createPostgresBackend) as unknown as BullQueue<Data>['queue'])
   queue.on('error', onError)
   let worker: Pick<Worker, 'close'> | undefined
 
   return {
     queue,
     work(perform, concurrency) {
-      const process = ({ data }: { data: JobData }): Promise<void> => perform(data)
+      const process = ({ data }: { data: Data }): Promise<void> => perform(data)
       const options = { concurrency, lockDuration: LOCK_MS, stalledInterval: LOCK_MS / 2 }
       worker = redis
         ? new Worker(name, process, { connection: redis, skipVersionCheck: true, ...options }).on('error', onError)

@@ -12,6 +12,7 @@ import { createPerformer } from './perform/createPerformer.js'
 import { stillAllowed } from './perform/stillAllowed.js'
 import { runPlanner } from './plan/runPlanner.js'
 import { createReporter, type OnOutcome } from './record/createReporter.js'
+import { refuseOtherRole } from './send/claimKey.js'
 import { createReceiptWatcher } from './send/createReceiptWatcher.js'
 import { createSender } from './send/createSender.js'
 import { createTender } from './send/createTender.js'
@@ -41,6 +42,7 @@ export async function runKeeper(options: KeeperOptions, signal: AbortSignal): Pr
     const account = privateKeyToAccount(secret)
     return { address: account.address.toLowerCase() as Address, account, chainId }
   })
+  await refuseOtherRole(db, keys.map(({ address }) => address), 'KEEPER')
   const queues = { moves: createQueue('moves', options), payments: createQueue('payments', options) }
 
   // Only for its warning, which the first request for randomness gives too: nothing waits for this.

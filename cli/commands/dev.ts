@@ -25,6 +25,7 @@ import { roleNames } from '../roleNames.js'
 import type { Context } from '../runCommand.js'
 import { serve, whyNotReady } from '../serve.js'
 import { startServer } from '../startServer.js'
+import { devAgents } from './dev/devAgents.js'
 import { devRoutes } from './dev/devRoutes.js'
 
 /** What `dev.json` holds. */
@@ -118,14 +119,18 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
     ...given.settings,
     RPC_URL: [chain.rpcUrl, chain.rpcUrl.replace('http', 'ws')],
     KEEPER_PRIVATE_KEY: [keeperKey],
+    DEALER_PRIVATE_KEY: dealerKey,
+    HOUSE_PRIVATE_KEY: houseKey,
+    DECK_KEYS: undefined,
     RANDOMNESS_KEY: undefined,
     START_BLOCK: undefined,
     SQD_GATEWAY: undefined,
     RPC_MAX_RPS: undefined,
   }
   const context = { ...given, settings }
+  if (!token) throw new Error('The dev token was not deployed')
   // Nor does the adapter for their hub.
-  const config = { ...withAddresses(loaded, games), adapter: undefined }
+  const config = { ...withAddresses(loaded, games), ...devAgents(token), adapter: undefined }
   const stack: DevStack = {
     rpcUrl: chain.rpcUrl,
     graphqlUrl: `${server.url}/graphql`,
@@ -137,7 +142,6 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
     house: addressOf(houseKey),
   }
 
-  if (!token) throw new Error('The dev token was not deployed')
   const rpc = createRpc({ urls: [chain.rpcUrl], log })
   defer(rpc.close)
   const botChain = { rpc, chainId: CHAIN_ID, hub, token, signal }

@@ -1,5 +1,6 @@
 import { anotherHub, readBinding } from '../../db/bindDatabase.js'
 import { SetupError } from '../../engine/setupError.js'
+import { checkAgents } from '../agentTasks.js'
 import { checkRedis } from '../checkRedis.js'
 import { loadConfig } from '../config/loadConfig.js'
 import { takeDataFolder } from '../dataFolder.js'
@@ -46,5 +47,6 @@ export async function run(
     if (engine || address || Object.keys(keeper).length === 0) continue
     log.warn(`games.${name}.keeper is not used: give that game the \`address\` at which it was deployed`)
   }
+  if (identity && roles.includes('workers') && !isDryRun) checkAgents(context, config, identity.chainId)
   await serve({ context, config, server, database, identity, roles, isDryRun })
 }

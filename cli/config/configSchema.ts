@@ -4,6 +4,7 @@ import * as z from 'zod'
 import { hubGaps } from '../../engine/index.js'
 import { descriptorSchema } from '../../engine/media/descriptorSchema.js'
 import { address } from '../settingTypes.js'
+import { dealerSchema, houseSchema } from './agentSchemas.js'
 import { gamePolicySchema, policySchema } from './policySchema.js'
 
 const fn = z.custom((value) => typeof value === 'function', 'must be a function')
@@ -69,4 +70,4 @@ const adapter = z.strictObject({
 
 /** The config of a file in `folder`, which its paths are relative to. */
 export const configSchema = (folder: string) =>
-  z.strictObject({ games: games(folder), engines: z.array(engineSchema), keeper: policySchema, hub: adapter }).partial()
+  z.strictObject({ games: games(folder), engines: z.array(engineSchema), keeper: policySchema, dealer: dealerSchema, house: houseSchema, hub: adapter }).partial()

@@ -3,6 +3,8 @@ import type { Address } from 'viem'
 import { builtInEngines, findEngine, type GameEngine, type HubAdapter, type MediaBundle } from '../../engine/index.js'
 import { listProblems } from '../../engine/media/listProblems.js'
 import { SetupError } from '../../engine/setupError.js'
+import type { DealerPolicy } from '../../workers/dealer/dealerPolicy.js'
+import type { HousePolicy } from '../../workers/house/housePolicy.js'
 import type { FullPolicy, KeeperPolicy } from '../../workers/policy/keeperPolicy.js'
 import type { PotkeeperConfig } from '../defineConfig.js'
 import { configSchema } from './configSchema.js'
@@ -24,6 +26,8 @@ export type Config = {
   engines: readonly GameEngine[]
   /** What differs from the defaults, which depend on the chain. */
   policy: Partial<FullPolicy>
+  dealer: Partial<DealerPolicy>
+  house: Partial<HousePolicy>
   games: readonly ConfiguredGame[]
   adapter: HubAdapter | undefined
   /** By `engineBuild`, for each engine that has a bundle. */
@@ -89,5 +93,6 @@ export async function loadConfig(folder = '.'): Promise<Config> {
   const { media, problems: ofMedia } = readGameMedia(engines, games)
   problems.push(...games.flatMap((game) => problemsOf(game, games)), ...ofMedia)
   if (problems.length > 0) throw wrong(problems)
-  return withAddresses({ engines, policy: data.keeper ?? {}, games, adapter: given.hub, media })
+  const { keeper: policy = {}, dealer = {}, house = {} } = data
+  return withAddresses({ engines, policy, dealer, house, games, adapter: given.hub, media })
 }

@@ -29,8 +29,8 @@ function toAmount(value: unknown): bigint | undefined {
   return /^\d+$/.test(digits) ? BigInt(digits) : undefined
 }
 
-const wei = parsedBy(toWei, "must be a bigint of wei, or a text such as '0.5 eth' or '30 gwei'")
-const amount = parsedBy(toAmount, "must be a whole number of the token's smallest unit, such as 1_000_000n")
+export const wei = parsedBy(toWei, "must be a bigint of wei, or a text such as '0.5 eth' or '30 gwei'")
+export const amount = parsedBy(toAmount, "must be a whole number of the token's smallest unit, such as 1_000_000n")
 
 const perToken = z.unknown().transform((value, context): bigint | Record<string, bigint> => {
   const read = (given: unknown, path: string[]): bigint => {
@@ -69,7 +69,7 @@ const ofGame = z.strictObject({
 })
 
 /** `undefined` would otherwise take the place of a default. */
-const withoutUnset = <T extends object>(policy: T) =>
+export const withoutUnset = <T extends object>(policy: T) =>
   Object.fromEntries(Object.entries(policy).filter(([, value]) => value !== undefined)) as {
     [Key in keyof T]?: NonNullable<T[Key]>
   }

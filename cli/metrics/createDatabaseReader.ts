@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Db } from '../../db/connect.js'
 import type { Figure } from './figure.js'
+import { readAgentFigures } from './readAgentFigures.js'
 import { readKeeperFigures } from './readKeeperFigures.js'
 import { readStuckFigures } from './readStuckFigures.js'
 import { readSyncFigures } from './readSyncFigures.js'
@@ -13,7 +14,7 @@ const TIMEOUT_MS = 5000
 
 async function readAll(db: Db): Promise<Reading> {
   const { isReady, figures } = await readSyncFigures(db)
-  for (const read of [readStuckFigures, readKeeperFigures, readWebhookFigures]) figures.push(...(await read(db)))
+  for (const read of [readStuckFigures, readKeeperFigures, readAgentFigures, readWebhookFigures]) figures.push(...(await read(db)))
   return { isReady, figures }
 }
 

@@ -1,4 +1,4 @@
-import { Counter, collectDefaultMetrics, Registry } from 'prom-client'
+import { Counter, collectDefaultMetrics, Histogram, Registry } from 'prom-client'
 import type { Db } from '../../db/connect.js'
 import type { Balance } from '../../replay/audit/checkBalances.js'
 import type { Route } from '../startServer.js'
@@ -14,6 +14,7 @@ export type Metrics = {
   incidents: Counter<'kind'>
   duties: Counter<'kind' | 'status'>
   webhookRequests: Counter<'outcome'>
+  proofSeconds: Histogram
   api: ApiMeter
   showBalances(balances: readonly Balance[]): void
 }
@@ -38,6 +39,12 @@ export function createMetrics(db: Db): Metrics {
     incidents: counter('ingest_incidents', 'Reorgs, broken logs and faults that ingest got past.', ['kind']),
     duties: counter('duties', "Tries of the keeper's duties.", ['kind', 'status']),
     webhookRequests: counter('webhook_requests', 'Requests to the webhook.', ['outcome']),
+    proofSeconds: new Histogram({
+      name: 'potkeeper_dealer_proof_seconds',
+      help: "The time that this process's dealer took for each proof.",
+      buckets: [2, 5, 10, 20, 60],
+      registers: [register],
+    }),
     api: createApiMeter(register),
     showBalances(checked) {
       balances = balanceFigures(checked, new Date())

@@ -20,6 +20,7 @@ export async function checkBudgets(
   calls: readonly PricedCall[],
   dayBudget: bigint,
 ): Promise<(string | undefined)[]> {
+  if (calls.every(({ errand }) => errand)) return calls.map(({ tooDear }) => tooDear)
   const spending = await readSpending(
     db,
     calls.flatMap(({ duty }) => duty?.lobbyId ?? []),

@@ -2,7 +2,9 @@ import { sql } from 'kysely'
 import type { Address, Hex } from 'viem'
 import type { Rpc } from '../../chain/createRpc.js'
 import { nextNonce } from '../../chain/transact.js'
+import { roleOfKey } from '../../db/agentTables.js'
 import type { Db } from '../../db/connect.js'
+import type { KeyRole } from '../../db/keeperTables.js'
 import { KEY_RETIRED_SECONDS } from '../../db/readKeeperStatus.js'
 import type { WarnOnce } from '../createWarnOnce.js'
 import type { Report } from '../record/createReporter.js'
@@ -11,7 +13,7 @@ import { type Entry, type Fate, readEntries, recordFate, release, unmine } from 
 import { readBalance, usedElsewhere } from './keyRecords.js'
 import { fateOf, readReceipt } from './readReceipt.js'
 
-export type Watcher = { db: Db; rpc: Rpc; report: Report; warnOnce: WarnOnce; resendMs: number }
+export type Watcher = { db: Db; rpc: Rpc; report: Report; warnOnce: WarnOnce; resendMs: number; role?: KeyRole }
 
 /** A used nonce with no receipt may be a node that lags. After this many times `resendMs`, it is someone else's. */
 const PATIENCE = 5
@@ -29,10 +31,12 @@ const taken: Fate = {
 }
 
 /**
- * Returns the step that follows every key's transactions to finality. It signs nothing, so it also serves the keys
+ * Returns the step that follows the transactions of a role's keys to finality. It signs nothing, so it also serves the keys
  * that other processes hold. With nothing pending or unfinal, it asks the chain nothing.
  */
-export function createReceiptWatcher({ db, rpc, report, warnOnce, resendMs }: Watcher): () => Promise<boolean> {
+export function createReceiptWatcher(watcher: Watcher): () => Promise<boolean> {
+  const { db, rpc, report, warnOnce, resendMs, role = 'KEEPER' } = watcher
+  const isOurs = sql`${roleOfKey('sender')} = ${role}`
   const missingSince = new Map<bigint, number>()
   const retiredSince = new Map<Address, number>()
   let askedOfAbandonedAt = 0
@@ -127,7 +131,7 @@ export function createReceiptWatcher({ db, rpc, report, warnOnce, resendMs }: Wa
         not exists (
           select from keeper_keys where address = sender and seen_at > now() - make_interval(secs => ${KEY_RETIRED_SECONDS})
         ) as is_retired
-      from keeper_transactions where status in ('PENDING', 'MINED') group by sender`.execute(db)
+      from keeper_transactions where status in ('PENDING', 'MINED') and ${isOurs} group by sender`.execute(db)
     const headHash = rows[0]?.headHash ?? null
     const isNewHead = headHash !== last.headHash
     if (!isNewHead && Date.now() - last.at < resendMs) return false
@@ -150,7 +154,7 @@ export function createReceiptWatcher({ db, rpc, report, warnOnce, resendMs }: Wa
       throw error
     })
     last = { headHash, at: Date.now() }
-    const old = await readEntries(db, sql`status = 'MINED' and block_number <= (select finalized_block from chain)`)
+    const old = await readEntries(db, sql`status = 'MINED' and ${isOurs} and block_number <= (select finalized_block from chain)`)
     for (const entry of old) await finalise(entry)
     return false
   }

@@ -7,8 +7,7 @@ import type { FullPolicy } from '../policy/keeperPolicy.js'
 import type { Report } from '../record/createReporter.js'
 import { inTurn } from '../record/inTurn.js'
 import type { L1Pricer } from './createL1Pricer.js'
-import { enterTransaction } from './enterTransaction.js'
-import type { Market } from './fees.js'
+import { enterTransaction, type Order } from './enterTransaction.js'
 import { readEntries, release } from './journal.js'
 import { askForFunds, cannotPay, noteKey, readKey, usedElsewhere } from './keyRecords.js'
 import { packCalls } from './packCalls.js'
@@ -18,7 +17,7 @@ import { type Key, offer } from './signVersion.js'
 export type SenderOptions = {
   db: Db
   rpc: Rpc
-  policy: FullPolicy
+  policy: Pick<FullPolicy, 'maxFeePerGas' | 'dayBudget'>
   l1FeeOf: L1Pricer
   report: Report
   warnOnce: WarnOnce
@@ -34,7 +33,7 @@ export type SendResult = {
 
 export type Sender = Key & {
   /** Journals calls as one transaction and broadcasts it. It does not wait for a receipt. */
-  send(calls: readonly BudgetedCall[], at: { market: Market; mark: bigint }): Promise<SendResult>
+  send(calls: readonly BudgetedCall[], at: Pick<Order, 'market' | 'mark' | 'mayEnter'>): Promise<SendResult>
 }
 
 export function createSender(options: SenderOptions, key: Key): Sender {
@@ -43,19 +42,20 @@ export function createSender(options: SenderOptions, key: Key): Sender {
   // Some nodes refuse a nonce that comes before its turn.
   const oneAtATime = pLimit(1)
 
-  const send: Sender['send'] = async (budgeted, { market, mark }) => {
+  const send: Sender['send'] = async (budgeted, { market, mark, mayEnter }) => {
     const packed = packCalls(budgeted, address)
     const [state, l1Fee] = await Promise.all([readKey(rpc, address), l1FeeOf(packed)])
     const calls = priceCalls(budgeted, { packed, l1Fee, market, cap: policy.maxFeePerGas })
     signal.throwIfAborted()
     const { recorded, result, isUsedElsewhere } = await inTurn(db, async (tx) => ({
       isUsedElsewhere: await noteKey(tx, state),
-      ...(await enterTransaction(tx, { key, state, calls, market, l1Fee, dayBudget: policy.dayBudget, mark })),
+      ...(await enterTransaction(tx, { key, state, calls, market, l1Fee, dayBudget: policy.dayBudget, mark, mayEnter })),
     }))
     report(recorded)
     if (isUsedElsewhere) warnOnce(usedElsewhere(address))
     for (const reason of new Set(recorded.map(({ reason }) => reason)))
       warnOnce(`The keeper leaves some duties for later. ${reason}.`)
+    for (const { errand, tooDear } of calls) if (errand && tooDear) warnOnce(`The keeper must wait. ${tooDear}.`)
     if (result === 'unfunded') warnOnce(askForFunds(address))
     if (result === 'unfunded' || result === 'full') {
       const unsent = calls

@@ -20,6 +20,8 @@ export type Order = {
   dayBudget: bigint
   /** The journal's last id before these calls were simulated. */
   mark: bigint
+  /** For errands, whose races their sender knows: asked in the turn, before anything is signed. */
+  mayEnter?: ((tx: Db) => Promise<boolean>) | undefined
 }
 
 export type Entered = {
@@ -34,11 +36,12 @@ const PAYMENTS_PER_KEY = PENDING_PER_KEY / 2
 const PAYMENTS_SHARE_OF_BLOCK = 1 / 3
 
 /** Leaves out what another worker has sent since the mark: the same duty, another move of its lobby, or the batcher. */
-async function withoutRaces(tx: Db, { calls, mark }: Order): Promise<PricedCall[]> {
+async function withoutRaces(tx: Db, { calls, mark, mayEnter }: Order): Promise<PricedCall[]> {
+  if (mayEnter) return (await mayEnter(tx)) ? [...calls] : []
   const { rows } = await sql<{ id: string | null; movedLobby: string | null }>`
     select call #>> '{duty,id}' as id, case when not is_payment then call #>> '{duty,lobbyId}' end as moved_lobby
     from keeper_transactions, jsonb_array_elements(calls) as call
-    where keeper_transactions.id > ${mark} and not is_released`.execute(tx)
+    where keeper_transactions.id > ${mark} and not is_released and call -> 'errand' is null`.execute(tx)
   const isRaced = ({ duty }: PricedCall): boolean =>
     rows.some(
       ({ id, movedLobby }) => id === (duty?.id ?? null) || (duty?.step !== undefined && movedLobby === duty.lobbyId),

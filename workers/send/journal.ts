@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
 import { type Address, type Hex, zeroAddress } from 'viem'
+import { roleOfKey } from '../../db/agentTables.js'
 import type { Db } from '../../db/connect.js'
 import type { KeeperBroadcastRow, TransactionStatus } from '../../db/keeperTables.js'
 import type { Outcome } from '../duty.js'
@@ -52,7 +53,7 @@ export async function storeVersion(
   return (await stored.returning('hash').executeTakeFirst()) !== undefined
 }
 
-/** Adds to the day's spending, in the hour in which the nonce was taken. */
+/** Adds to the day's spending, in the hour in which the nonce was taken. Only a keeper's key has a budget. */
 export async function addSpending(
   tx: Db,
   id: bigint,
@@ -66,7 +67,8 @@ export async function addSpending(
   await sql`
     insert into gas_spend as old (hour, game, purse, cost)
     select (select date_trunc('hour', created_at, 'UTC') from keeper_transactions where id = ${id}), game, purse, sum(change)
-    from ${asRows(rows, 'spent', { game: 'text', purse: 'text', change: 'numeric' })} group by game, purse
+    from ${asRows(rows, 'spent', { game: 'text', purse: 'text', change: 'numeric' })}
+    where (select ${roleOfKey('sender')} from keeper_transactions where id = ${id}) = 'KEEPER' group by game, purse
     on conflict (hour, game, purse) do update set cost = old.cost + excluded.cost`.execute(tx)
 }
 

@@ -11,8 +11,21 @@ export type ReadyCall = {
   gas: number
   limit: number
   isBatched: boolean
-  /** Absent from the call that deploys the batcher. */
+  /** Absent from the call that deploys the batcher, and from an errand. */
   duty?: CallDuty
+  errand?: Errand
+}
+
+/** A call of the dealer or the House. It is no duty, and no budget of the keeper's pays for it. */
+export type Errand = {
+  kind: 'APPROVE' | 'JOIN' | 'START' | 'SEED' | 'DECK' | 'REVEAL' | 'MOVE'
+  /** A step's id, or the amount that is approved or staked. */
+  id: string
+  /** Absent from an approval. */
+  lobbyId?: string
+  game?: Address
+  /** Only of an approval or an entry. */
+  token?: Address
 }
 
 export type CallDuty = Pick<Task, 'step' | 'phase'> & {

@@ -7,7 +7,7 @@ import { between, counted, duration, type Line } from './wording.js'
 type Keeper = NonNullable<Report['keeper']>
 
 /** Six decimals, or as many as show three digits of a smaller amount. Rounded down. */
-function ether(wei: bigint): string {
+export function ether(wei: bigint): string {
   const step = 10n ** BigInt(Math.max(Math.min(String(wei).length - 3, 12), 0))
   return formatEther(wei - (wei % step))
 }

@@ -4,6 +4,7 @@ import { privateKeyToAccount } from 'viem/accounts'
 import { readTokenBalance } from '../../../chain/readTokenBalance.js'
 import type { HubIdentity } from '../../../db/bindDatabase.js'
 import type { Db } from '../../../db/connect.js'
+import { type AgentStatus, readAgentStatus } from '../../../db/readAgentStatus.js'
 import { type KeeperStatus, readKeeperStatus } from '../../../db/readKeeperStatus.js'
 import { type Owed, readOwed } from '../../../db/readOwed.js'
 import { readStuck, type StuckLobby, type StuckTotal, stuckTotals } from '../../../db/readStuck.js'
@@ -32,6 +33,8 @@ export type Report = Omit<SyncStatus, 'chainId' | 'gaps'> & {
   /** `null` if no keeper has reported. */
   keeper: Omit<KeeperStatus, 'queues'> | null
   failures: Failures
+  /** Each dealer and House. */
+  agents: AgentStatus[]
   keepers: { address: Address; balance: bigint | null }[]
   tokens: (Owed & { hubBalance: bigint | null })[]
 }
@@ -113,6 +116,7 @@ export async function readReport({ context, database, identity, devKeeper }: Ins
     queues,
     keeper: keeper ? withoutQueues(keeper) : null,
     failures: hasJournal ? await readFailures(db, MAX_FAILURES_SHOWN) : { count: 0, duties: [] },
+    agents: (await readAgentStatus(db)).map((agent) => ({ ...agent, isRunning: agent.isRunning && !database.isOurs })),
     ...(await readBalances(context, identity, [...addresses], await readOwed(db))),
   }
 }

@@ -1,0 +1,36 @@
+import { simulate } from '../../chain/transact.js'
+import type { Tender } from '../send/createTender.js'
+import type { Errand } from '../send/packCalls.js'
+import type { AgentParts } from './agent.js'
+import { readWaiting } from './readStakes.js'
+import { withoutSecrets } from './withoutSecrets.js'
+
+/**
+ * Whether a pending errand may be offered to a node again. The chain is asked first whether it is still owed, so a
+ * card whose draw a reorg has taken back is not even simulated.
+ */
+export function stillOwed(parts: AgentParts): Tender['stillAllowed'] {
+  const { agent, rpc, reader } = parts
+
+  async function isOwed({ kind, id, lobbyId, game, token }: Errand, isHeld: boolean): Promise<boolean> {
+    // One that no pool holds may have been mined and undone, with its entropy known. It gives way to a fresh seed.
+    if (kind === 'SEED' && !isHeld) return false
+    const at = await reader.now()
+    if (token) {
+      const waiting = await readWaiting(parts, token, at)
+      if (kind === 'APPROVE') return BigInt(id) <= waiting.reduce((sum, { stake }) => sum + stake, 0n)
+      return waiting.some((one) => one.isReady && String(one.lobbyId) === lobbyId && String(one.stake) === id)
+    }
+    return !!lobbyId && !!game && agent.stepAt(await reader.see({ lobbyId: BigInt(lobbyId), game }, at))?.id === id
+  }
+
+  return async ({ address }, calls, _market, at) => {
+    const [call] = calls
+    if (!call?.errand || !(await isOwed(call.errand, at === 'latest'))) return []
+    const simulation = await simulate(rpc, address, call, at).catch((error) => {
+      // The tender reads the error's kind, and its loop logs the words.
+      throw Object.assign(error, { message: withoutSecrets(error), stack: undefined })
+    })
+    return simulation.ok ? calls : []
+  }
+}
