@@ -32,7 +32,9 @@ export function checkAgents({ settings, log }: Context, config: Config, chainId:
   const { DEALER_PRIVATE_KEY: dealerKey, HOUSE_PRIVATE_KEY: houseKey } = settings
   refuseSharedKeys(settings)
   if ((dealerKey || houseKey) && config.adapter)
-    throw new SetupError("The dealer and the House serve only Potkeeper's own hub. Unset their keys, or the config's `hub`.")
+    throw new SetupError(
+      "The dealer and the House serve only Potkeeper's own hub. Unset their keys, or the config's `hub`.",
+    )
   if (dealerKey && isEmpty(dealerPolicy(config.dealer, chainId).tokens))
     log.warn('The dealer bonds no table: the config has no limits in dealer.tokens')
   if (dealerKey && loadDeckKeys(settings.DECK_KEYS).isDevelopment && !isLocalChain(chainId))

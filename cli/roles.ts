@@ -76,7 +76,8 @@ export function backgroundRoles(wiring: Wiring, identity: HubIdentity, roles: re
 
   const isWatching = roles.includes('workers') && keys.length === 0 && !wiring.isDryRun
   const agents = roles.includes('workers') && !wiring.isDryRun ? agentTasks(wiring, shared) : []
-  if (isWatching && agents.length === 0) log.warn('KEEPER_PRIVATE_KEY is not set, so this process only watches: it sends nothing')
+  if (isWatching && agents.length === 0)
+    log.warn('KEEPER_PRIVATE_KEY is not set, so this process only watches: it sends nothing')
   const led = Object.entries(terms)
     .filter(([role]) => roles.includes(role as Role))
     .map(

@@ -26,7 +26,10 @@ export const roleOfKey = (column: string): RawBuilder<KeyRole> =>
   sql`coalesce((select role from keeper_keys where keeper_keys.address = ${sql.ref(column)}), 'KEEPER')`
 
 /** Those of these keys that this database knows, with their roles. */
-export async function readKeyRoles(db: Db, addresses: readonly Address[]): Promise<{ address: Address; role: KeyRole }[]> {
+export async function readKeyRoles(
+  db: Db,
+  addresses: readonly Address[],
+): Promise<{ address: Address; role: KeyRole }[]> {
   if (addresses.length === 0) return []
   return db.selectFrom('keeperKeys').select(['address', 'role']).where('address', 'in', addresses).execute()
 }

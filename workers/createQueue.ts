@@ -34,7 +34,10 @@ export function orGiveUp<T>(work: Promise<T>): Promise<T> {
 }
 
 /** A BullMQ queue, on Redis if there is one and else on the database. */
-export function createQueue<Data = JobData>(kind: string, { chainId, hub, databaseUrl, redisUrl, log }: QueueOptions): BullQueue<Data> {
+export function createQueue<Data = JobData>(
+  kind: string,
+  { chainId, hub, databaseUrl, redisUrl, log }: QueueOptions,
+): BullQueue<Data> {
   const name = `${kind}-${chainId}-${hub}`
   const onError = (error: Error): void => log.debug({ err: error }, 'The queue had an error')
   const redis = redisUrl ? new Redis(redisUrl, { maxRetriesPerRequest: null }).on('error', onError) : undefined
@@ -44,7 +47,11 @@ export function createQueue<Data = JobData>(kind: string, { chainId, hub, databa
   // BullMQ's own check of Redis prints to the console. `checkRedis` makes the same, and logs it.
   const queue: BullQueue<Data>['queue'] = redis
     ? new Queue(name, { connection: redis, skipVersionCheck: true, ...forJobs })
-    : (new Queue(name, { connection: postgres, ...forJobs }, createPostgresBackend) as unknown as BullQueue<Data>['queue'])
+    : (new Queue(
+        name,
+        { connection: postgres, ...forJobs },
+        createPostgresBackend,
+      ) as unknown as BullQueue<Data>['queue'])
   queue.on('error', onError)
   let worker: Pick<Worker, 'close'> | undefined
 

@@ -42,7 +42,11 @@ export async function runKeeper(options: KeeperOptions, signal: AbortSignal): Pr
     const account = privateKeyToAccount(secret)
     return { address: account.address.toLowerCase() as Address, account, chainId }
   })
-  await refuseOtherRole(db, keys.map(({ address }) => address), 'KEEPER')
+  await refuseOtherRole(
+    db,
+    keys.map(({ address }) => address),
+    'KEEPER',
+  )
   const queues = { moves: createQueue('moves', options), payments: createQueue('payments', options) }
 
   // Only for its warning, which the first request for randomness gives too: nothing waits for this.

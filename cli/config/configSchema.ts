@@ -70,4 +70,13 @@ const adapter = z.strictObject({
 
 /** The config of a file in `folder`, which its paths are relative to. */
 export const configSchema = (folder: string) =>
-  z.strictObject({ games: games(folder), engines: z.array(engineSchema), keeper: policySchema, dealer: dealerSchema, house: houseSchema, hub: adapter }).partial()
+  z
+    .strictObject({
+      games: games(folder),
+      engines: z.array(engineSchema),
+      keeper: policySchema,
+      dealer: dealerSchema,
+      house: houseSchema,
+      hub: adapter,
+    })
+    .partial()

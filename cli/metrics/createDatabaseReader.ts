@@ -14,7 +14,8 @@ const TIMEOUT_MS = 5000
 
 async function readAll(db: Db): Promise<Reading> {
   const { isReady, figures } = await readSyncFigures(db)
-  for (const read of [readStuckFigures, readKeeperFigures, readAgentFigures, readWebhookFigures]) figures.push(...(await read(db)))
+  for (const read of [readStuckFigures, readKeeperFigures, readAgentFigures, readWebhookFigures])
+    figures.push(...(await read(db)))
   return { isReady, figures }
 }
 

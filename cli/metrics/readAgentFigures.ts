@@ -7,12 +7,17 @@ export async function readAgentFigures(db: Db): Promise<Figure[]> {
   const agents = await readAgentStatus(db)
   if (agents.length === 0) return []
   const labelsOf = ({ role, address }: AgentStatus) => ({ role: role.toLowerCase(), address })
-  const ofAgents = (read: (agent: AgentStatus) => Value): Sample[] => agents.map((agent) => [labelsOf(agent), read(agent)])
+  const ofAgents = (read: (agent: AgentStatus) => Value): Sample[] =>
+    agents.map((agent) => [labelsOf(agent), read(agent)])
   const stakes = agents.flatMap((agent) =>
     agent.open.slice(0, MAX_TOKENS).map(({ token, stake }): Sample => [{ ...labelsOf(agent), token }, stake]),
   )
   return [
-    ['agent_running', '1 if some process leads this dealer or House, and else 0.', ofAgents((agent) => agent.isRunning)],
+    [
+      'agent_running',
+      '1 if some process leads this dealer or House, and else 0.',
+      ofAgents((agent) => agent.isRunning),
+    ],
     ['agent_tables', 'Its open tables.', ofAgents(({ open }) => open.reduce((sum, { tables }) => sum + tables, 0))],
     ['agent_open_stake', "Its open bonds or stakes, in the token's smallest unit.", stakes],
     ['agent_balance_wei', 'Its gas money.', ofAgents((agent) => agent.balance)],

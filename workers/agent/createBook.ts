@@ -1,5 +1,4 @@
 import { sql } from 'kysely'
-import type { Address } from 'viem'
 import { readTokenBalance } from '../../chain/readTokenBalance.js'
 import { type AgentTableRow, isOpenTable } from '../../db/agentTables.js'
 import type { Db } from '../../db/connect.js'
@@ -57,7 +56,11 @@ export function createBook(parts: AgentParts, lease: Lease): Book {
   const isAtRisk = (table: Table | undefined): table is Table => !!table && isLive(table) && agent.stakeIn(table) > 0n
 
   /** Why it does not take a table now; `null` if it has, and `undefined` if the node does not show it waiting. */
-  async function tryTaking(table: Table, stake: bigint, now: () => Promise<Moment>): Promise<string | null | undefined> {
+  async function tryTaking(
+    table: Table,
+    stake: bigint,
+    now: () => Promise<Moment>,
+  ): Promise<string | null | undefined> {
     const [wanted, open] = [{ ...placeOf(table), stake }, await readOpen()]
     const overLimit = whyNoRoom(agent, wanted, open)
     if (overLimit) return overLimit
@@ -76,7 +79,8 @@ export function createBook(parts: AgentParts, lease: Lease): Book {
     const judgement = await agent.judge(table)
     if (!judgement) return
     const reason = 'reason' in judgement ? judgement.reason : await tryTaking(table, judgement.stake, now)
-    if (reason && (status !== 'LEFT' || reason !== lastReason)) await write({ ...placeOf(table), status: 'LEFT', reason })
+    if (reason && (status !== 'LEFT' || reason !== lastReason))
+      await write({ ...placeOf(table), status: 'LEFT', reason })
   }
 
   return {

@@ -3,17 +3,19 @@ import type { AgentTableRow } from '../../db/agentTables.js'
 import type { Lease } from '../../db/leases.js'
 import { type BullQueue, orGiveUp } from '../createQueue.js'
 import { readMark } from '../perform/loadDuties.js'
-import type { AgentJob, AgentParts } from './agent.js'
+import { type AgentJob, type AgentParts, titles } from './agent.js'
 import { createBook } from './createBook.js'
 import type { Moment } from './createTableReader.js'
 import { type Horizon, readHorizon, readUnseen } from './errands.js'
 import { readStakePlan } from './readStakes.js'
+import { withoutSecrets } from './withoutSecrets.js'
 
 /** Proofs have a queue of their own, so that none stands before a reveal. */
 export type AgentQueues = { steps: BullQueue<AgentJob>; proofs?: BullQueue<AgentJob> | undefined }
 
 /** With no new block, what is still due is queued again after this long. */
 const RETRY_MS = 1000
+const ROUTINE_FAILURES = 2
 
 /** Every part is tried, whatever the others do. The first failure is then thrown. */
 async function tryEach(parts: readonly Promise<void>[]): Promise<void> {
@@ -26,11 +28,12 @@ async function tryEach(parts: readonly Promise<void>[]): Promise<void> {
  * that it has taken are read from the node, so they are served while the indexer is down. With none, it asks nothing.
  */
 export function createPlanner(parts: AgentParts, lease: Lease, queues: AgentQueues): () => Promise<boolean> {
-  const { agent, db, reader } = parts
+  const { agent, db, reader, warnOnce } = parts
   const book = createBook(parts, lease)
   /** The tokens in which a stake may wait, or an allowance be left over. */
   let unsettled: Set<Address> | undefined
   let last: { hash?: Hex; at: number } = { at: 0 }
+  let failures = 0
 
   /** A job that is queued or running is not queued twice. A new leader does not wait for those of a dead one. */
   async function enqueue({ queue }: BullQueue<AgentJob>, name: string, id: string, job: AgentJob): Promise<void> {
@@ -64,7 +67,6 @@ export function createPlanner(parts: AgentParts, lease: Lease, queues: AgentQueu
     if (open.length === 0 && unsettled.size === 0) return
     const [mark, at] = [await readMark(db), await reader.now()]
     if (at.head.hash === last.hash && Date.now() - last.at < RETRY_MS) return
-    last = { hash: at.head.hash, at: Date.now() }
 
     const horizon = await readHorizon(parts, at, mark)
     const unseen = await readUnseen(db, horizon)
@@ -74,11 +76,19 @@ export function createPlanner(parts: AgentParts, lease: Lease, queues: AgentQueu
       ...open.map((row) => planTable(row, at, horizon, isBusy(row))),
       ...quiet.map((token) => planToken(token, at)),
     ])
+    last = { hash: at.head.hash, at: Date.now() }
   }
 
   return async () => {
     const planned = planOpen()
-    await tryEach([planned, planned.catch(() => {}).then(book.takeNew)])
+    try {
+      await tryEach([planned, planned.catch(() => {}).then(book.takeNew)])
+      failures = 0
+    } catch (error) {
+      // A throw would back the loop off, and so make every table wait for the one that fails.
+      if (++failures > ROUTINE_FAILURES)
+        warnOnce(`${titles[agent.role]} failed, and keeps trying: ${withoutSecrets(error)}`)
+    }
     return false
   }
 }

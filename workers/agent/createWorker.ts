@@ -91,7 +91,11 @@ export function createWorker(parts: AgentParts, sender: Sender, signal: AbortSig
     if (!(await isFree(db, errand, horizon))) return
 
     const args = [lobbyId, await agent.actionFor(table, step, signal)] as const
-    const data = encodeFunctionData({ abi, functionName: step.kind === 'START' ? 'startLobby' : 'submitLobbyAction', args })
+    const data = encodeFunctionData({
+      abi,
+      functionName: step.kind === 'START' ? 'startLobby' : 'submitLobbyAction',
+      args,
+    })
     // A proof takes seconds, and a deck may have had to be shuffled. No node has seen the action yet.
     const again = await look()
     if (again.step?.id !== step.id) return

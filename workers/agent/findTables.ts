@@ -20,7 +20,9 @@ export async function findTables({ db, agent: { address, role } }: AgentParts): 
   const rows = await db
     .selectFrom('lobbies')
     .innerJoin('games', 'games.address', 'lobbies.game')
-    .leftJoin('agentTables as own', (join) => join.onRef('own.lobbyId', '=', 'lobbies.id').on('own.address', '=', address))
+    .leftJoin('agentTables as own', (join) =>
+      join.onRef('own.lobbyId', '=', 'lobbies.id').on('own.address', '=', address),
+    )
     .selectAll('lobbies')
     .select(['own.status', 'own.reason'])
     .where('rulesId', '=', rulesId)

@@ -1,5 +1,13 @@
 import { createHmac, randomBytes } from 'node:crypto'
-import { type Address, bytesToBigInt, bytesToHex, encodeAbiParameters, type Hex, hexToBytes, parseAbiParameters } from 'viem'
+import {
+  type Address,
+  bytesToBigInt,
+  bytesToHex,
+  encodeAbiParameters,
+  type Hex,
+  hexToBytes,
+  parseAbiParameters,
+} from 'viem'
 import { hashSeed } from '../../circuits/shuffle.js'
 import { deckModulus } from '../../engine/index.js'
 

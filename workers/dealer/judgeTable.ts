@@ -11,7 +11,8 @@ function whyNot(policy: DealerPolicy, table: Table, bond: bigint): string | unde
   if (tokens && !limits) return `It has no limits for the token ${table.lobby.token}`
   if (dealerSeconds < minDealerSeconds)
     return `A dealerSeconds of ${dealerSeconds} is under its minDealerSeconds of ${minDealerSeconds}`
-  if (turnSeconds > maxTurnSeconds) return `A turnSeconds of ${turnSeconds} is over its maxTurnSeconds of ${maxTurnSeconds}`
+  if (turnSeconds > maxTurnSeconds)
+    return `A turnSeconds of ${turnSeconds} is over its maxTurnSeconds of ${maxTurnSeconds}`
   if (limits && bond > limits.maxBond) return `A bond of ${bond} is over its maxBond of ${limits.maxBond}`
   if (limits && dealerPay < limits.minPay) return `A dealerPay of ${dealerPay} is under its minPay of ${limits.minPay}`
   return whyOtherGame(policy, table)
@@ -34,5 +35,7 @@ export function whyOverOpenBonds(
 ): string | undefined {
   const most = tokens?.[wanted.token]?.maxOpenBonds
   const total = open.reduce((sum, { token, stake }) => (token === wanted.token ? sum + stake : sum), wanted.stake)
-  return most !== undefined && total > most ? `A bond of ${wanted.stake} would pass its maxOpenBonds of ${most}` : undefined
+  return most !== undefined && total > most
+    ? `A bond of ${wanted.stake} would pass its maxOpenBonds of ${most}`
+    : undefined
 }

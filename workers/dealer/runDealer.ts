@@ -32,7 +32,8 @@ function createKeyCheck(rpc: Rpc, { words }: DeckKeys): (game: Address) => Promi
     const remembered = known.get(game)
     if (remembered !== undefined) return remembered
     const data = await callView(rpc, { to: game, data: encodeFunctionData(call) }, 'latest')
-    const isOurs = data?.length === 2 + 64 * words.length && decodeFunctionResult({ ...call, data }).join() === words.join()
+    const isOurs =
+      data?.length === 2 + 64 * words.length && decodeFunctionResult({ ...call, data }).join() === words.join()
     known.set(game, isOurs)
     return isOurs
   }
@@ -42,7 +43,11 @@ function createKeyCheck(rpc: Rpc, { words }: DeckKeys): (game: Address) => Promi
 export async function runDealer(options: DealerOptions, signal: AbortSignal): Promise<void> {
   const { chainId, hub, key, policy, deckKeys, onProof } = options
   const address = privateKeyToAccount(key).address.toLowerCase() as Address
-  const [seeds, prover, hasOurKey] = [createSeeds(key, options), createProver(deckKeys), createKeyCheck(options.rpc, deckKeys)]
+  const [seeds, prover, hasOurKey] = [
+    createSeeds(key, options),
+    createProver(deckKeys),
+    createKeyCheck(options.rpc, deckKeys),
+  ]
   const decks = new LRUCache<string, ReturnType<typeof shuffleDeck>>({ max: DEALS_KEPT })
   const proofs = new LRUCache<string, PushflipMove>({ max: DEALS_KEPT })
 

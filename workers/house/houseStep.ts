@@ -2,7 +2,8 @@ import { createHmac } from 'node:crypto'
 import { type Address, bytesToBigInt, type Hex, hexToBytes } from 'viem'
 import { isLive, type Step, type Table } from '../agent/agent.js'
 
-export const seatOf = (house: Address, { state }: Table): number => state.seats.findIndex(({ player }) => player === house)
+export const seatOf = (house: Address, { state }: Table): number =>
+  state.seats.findIndex(({ player }) => player === house)
 
 /** The decision that the House owes a table. Each of a match has an id of its own, which only a card can change. */
 export function houseStep(house: Address, table: Table | undefined): Step | undefined {

@@ -27,7 +27,11 @@ export function judgeSeat(policy: HousePolicy, house: Address, table: Table): Ju
   return reason ? { reason } : { stake }
 }
 
-export function whyOverTables({ tokens }: HousePolicy, wanted: OpenTable, open: readonly OpenTable[]): string | undefined {
+export function whyOverTables(
+  { tokens }: HousePolicy,
+  wanted: OpenTable,
+  open: readonly OpenTable[],
+): string | undefined {
   const most = tokens?.[wanted.token]?.maxTables
   const count = open.filter(({ token }) => token === wanted.token).length
   return most !== undefined && count >= most ? `It is at its maxTables of ${most} for that token` : undefined

@@ -22,8 +22,10 @@ async function readInvitation(db: Db, lobbyId: bigint, house: Address): Promise<
   return invitees.length > 0 ? invitees.some(({ address }) => address === house) : undefined
 }
 
-/** The House, which stakes and plays with the key at `address`. */
-export function createHouse(options: Pick<HouseOptions, 'db' | 'chainId' | 'hub' | 'key' | 'policy' | 'ownAddresses'>): Agent {
+/** How the House joins and plays. */
+export function createHouse(
+  options: Pick<HouseOptions, 'db' | 'chainId' | 'hub' | 'key' | 'policy' | 'ownAddresses'>,
+): Agent {
   const { db, chainId, hub, key, policy, ownAddresses } = options
   const address = privateKeyToAccount(key).address.toLowerCase() as Address
   const drawFor = createDraws(key, options)
@@ -32,10 +34,11 @@ export function createHouse(options: Pick<HouseOptions, 'db' | 'chainId' | 'hub'
     ownAddresses.includes(dealer) || (await readKeyRoles(db, [dealer])).length > 0
 
   function moveFor(table: Table, step: Step): PushflipMove {
-    if (table.state.stage === 'BUST') return { kind: 'DECLINE' }
     const seat = seatOf(address, table)
     const ctx = { ...table, ledger: createLedger(), chainId, hub, blockNumber: 0n, timestamp: table.state.since }
-    return chooseHouseMove(pushflip.view(ctx, { seat }), seat, drawFor(table.lobby.id, step)) ?? { kind: 'STAY' }
+    const move = chooseHouseMove(pushflip.view(ctx, { seat }), seat, drawFor(table.lobby.id, step))
+    if (!move) throw new Error('The engine has no move for its seat')
+    return move
   }
 
   return {

@@ -154,7 +154,10 @@ export function createReceiptWatcher(watcher: Watcher): () => Promise<boolean> {
       throw error
     })
     last = { headHash, at: Date.now() }
-    const old = await readEntries(db, sql`status = 'MINED' and ${isOurs} and block_number <= (select finalized_block from chain)`)
+    const old = await readEntries(
+      db,
+      sql`status = 'MINED' and ${isOurs} and block_number <= (select finalized_block from chain)`,
+    )
     for (const entry of old) await finalise(entry)
     return false
   }

@@ -49,7 +49,16 @@ export function createSender(options: SenderOptions, key: Key): Sender {
     signal.throwIfAborted()
     const { recorded, result, isUsedElsewhere } = await inTurn(db, async (tx) => ({
       isUsedElsewhere: await noteKey(tx, state),
-      ...(await enterTransaction(tx, { key, state, calls, market, l1Fee, dayBudget: policy.dayBudget, mark, mayEnter })),
+      ...(await enterTransaction(tx, {
+        key,
+        state,
+        calls,
+        market,
+        l1Fee,
+        dayBudget: policy.dayBudget,
+        mark,
+        mayEnter,
+      })),
     }))
     report(recorded)
     if (isUsedElsewhere) warnOnce(usedElsewhere(address))

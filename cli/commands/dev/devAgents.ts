@@ -12,5 +12,9 @@ export const devAgents = (token: Address): Pick<Config, 'dealer' | 'house'> => (
     maxTables: MAX_TABLES,
     confirmations: 1,
   },
-  house: { tokens: { [token]: { maxStake: MAX_STAKE, maxTables: MAX_TABLES } }, maxTables: MAX_TABLES, invitedOnly: true },
+  house: {
+    tokens: { [token]: { maxStake: MAX_STAKE, maxTables: MAX_TABLES } },
+    maxTables: MAX_TABLES,
+    invitedOnly: true,
+  },
 })
