@@ -48,7 +48,7 @@ command('dev', 'Run a local chain with all contracts, every role, and bots that 
     }),
   )
 
-command('run', 'Follow the hub at HUB_ADDRESS on RPC_URL. Without KEEPER_PRIVATE_KEY it only watches')
+command('run', 'Follow the hub at HUB_ADDRESS on RPC_URL. Without a key, such as KEEPER_PRIVATE_KEY, it only watches')
   .option('--roles <roles>', 'which roles this process runs, comma-separated', flag(listOf(oneOf(roleNames))), [
     ...roleNames,
   ])

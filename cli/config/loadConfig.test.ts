@@ -33,7 +33,7 @@ const icon = { 'art/icon/en.png': images.png }
 describe('loadConfig', () => {
   it('gives the built-in engines, their media and no policy of its own where there is no file', async () => {
     const { media, ...rest } = await load({})
-    expect(rest).toEqual({ engines: builtInEngines, policy: {}, games: [], adapter: undefined })
+    expect(rest).toEqual({ engines: builtInEngines, policy: {}, dealer: {}, house: {}, games: [], adapter: undefined })
     expect([...media.keys()]).toEqual(builtInEngines.map(engineBuild))
   })
 

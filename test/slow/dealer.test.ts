@@ -89,9 +89,6 @@ it('finishes a deal though it is killed at every stage, and its limits then allo
 
   restart()
   await until(() => stageOf(table)).toBe('ENTROPY')
-  const [lost, fresh] = await errandsOf(table, 'SEED')
-  const salt = (await stateOf(table)).salt.slice(2)
-  expect([lost.isVoided, lost.raw.includes(salt), fresh.raw.includes(salt)]).toEqual([true, false, true])
   await killDealers()
 
   await deliver(table)
@@ -132,18 +129,26 @@ it('finishes a deal though it is killed at every stage, and its limits then allo
 describe('at one table', () => {
   let table, alice, secrets, before
 
-  it('proves again when a reorg puts its old seed beside new entropy', async () => {
+  it('commits to a fresh seed when a reorg takes one back', async () => {
     before = await balancesOf(chain.players.slice(0, 2))
     table = await seatTable()
     alice = table.seats[0]
     startDealer()
     await mineUntil(() => stageOf(table)).toBe('ENTROPY')
+    const first = await stateOf(table)
+    await until(() => errandsOf(table, 'SEED')).toMatchObject([{ status: 'MINED' }])
+    await reorgFrom((await errandsOf(table, 'SEED'))[0].blockNumber)
+    await until(() => errandsOf(table, 'SEED')).toMatchObject([{ isVoided: true }, { status: 'MINED' }])
+    expect(await stageOf(table)).toBe('ENTROPY')
+    expect((await stateOf(table)).seedHash).not.toBe(first.seedHash)
+  })
+
+  it('proves again when a reorg puts its old seed beside new entropy', async () => {
     await deliver(table)
     await until(() => stageOf(table)).toBe('TURN')
     const [first, undone] = [await stateOf(table), await secretsOf(table)]
 
-    await until(() => errandsOf(table, 'SEED')).toMatchObject([{ status: 'MINED' }])
-    const [{ raw, blockNumber }] = await errandsOf(table, 'SEED')
+    const [, { raw, blockNumber }] = await errandsOf(table, 'SEED')
     await reorgFrom(blockNumber, [[raw, 1]])
     expect(await stateOf(table)).toMatchObject({ stage: 'ENTROPY', seedHash: first.seedHash })
     await deliver(table)

@@ -12,9 +12,7 @@ import { withoutSecrets } from './withoutSecrets.js'
 export function stillOwed(parts: AgentParts): Tender['stillAllowed'] {
   const { agent, rpc, reader } = parts
 
-  async function isOwed({ kind, id, lobbyId, game, token }: Errand, isHeld: boolean): Promise<boolean> {
-    // One that no pool holds may have been mined and undone, with its entropy known. It gives way to a fresh seed.
-    if (kind === 'SEED' && !isHeld) return false
+  async function isOwed({ kind, id, lobbyId, game, token }: Errand): Promise<boolean> {
     const at = await reader.now()
     if (token) {
       const waiting = await readWaiting(parts, token, at)
@@ -26,7 +24,7 @@ export function stillOwed(parts: AgentParts): Tender['stillAllowed'] {
 
   return async ({ address }, calls, _market, at) => {
     const [call] = calls
-    if (!call?.errand || !(await isOwed(call.errand, at === 'latest'))) return []
+    if (!call?.errand || !(await isOwed(call.errand))) return []
     const simulation = await simulate(rpc, address, call, at).catch((error) => {
       // The tender reads the error's kind, and its loop logs the words.
       throw Object.assign(error, { message: withoutSecrets(error), stack: undefined })

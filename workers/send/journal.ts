@@ -152,9 +152,10 @@ export function release(tx: Db, entry: Entry, reason: string): Promise<Recorded[
   return recordFate(tx, entry, { status: 'PENDING', isReleased: true, outcomeOf })
 }
 
-/** Takes back a receipt that the chain no longer has. */
+/** Takes back a receipt that the chain no longer has. A dealer's seed has then been used, and gives way to a fresh one. */
 export function unmine(tx: Db, entry: Entry): Promise<Recorded[]> {
-  return recordFate(tx, entry, { status: 'PENDING', outcomeOf: () => ({ status: 'SENT' }) })
+  const spent = entry.calls[0]?.errand?.kind === 'SEED' && ({ isReleased: true } as const)
+  return recordFate(tx, entry, { status: 'PENDING', ...spent, outcomeOf: () => ({ status: 'SENT' }) })
 }
 
 /** Enters each of these nonces that is free, with no calls. A released one gets a no-op at once, and another only if it is slow. */
