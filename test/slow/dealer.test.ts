@@ -59,7 +59,7 @@ async function expectSecretsKept({ seed, links }, revealed) {
 afterEach(() => chain.client.setAutomine(true))
 
 it('finishes a deal though it is killed at every stage, and its limits then allow no table', async () => {
-  const table = await seatTable()
+  const table = await seatTable({ seats: chain.players.slice(2) })
   const [alice] = table.seats
   const restart = () => startDealer({ maxTables: 0 })
   /** Kills the dealer once the node has its next transaction, and has the node lose that. */
