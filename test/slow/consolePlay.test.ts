@@ -2,7 +2,9 @@ import { rmSync, writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import axe from 'axe-core'
 import { parseEther } from 'viem'
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
+import { runBots } from '../../devnet/bots/runBots.js'
+import { tableScripts } from '../../devnet/bots/tableScripts.js'
 import { bones, devTokenAbi, pvpHubAbi } from '../../engine/index.js'
 import { connectTo } from '../outside/startPlainAnvil.js'
 import { launchBrowser } from '../support/browser.js'
@@ -153,6 +155,118 @@ describe('a visitor', () => {
       .poll(log)
       .toEqual(expect.arrayContaining(['The keeper skipped you.', 'The keeper settled a run.', paid]))
     await expectAccessible(seat)
+  })
+
+  describe('at PushFlip', () => {
+    const [warn, stop] = [vi.fn(), new AbortController()]
+    let botsLobby
+    let bots
+    // Each card takes some blocks, so the bots' match runs beside the visitor's.
+    beforeAll(async () => {
+      const lobbyCount = () =>
+        chain.readContract({ address: dev.stack.hub, abi: pvpHubAbi, functionName: 'lobbyCount' })
+      const script = {
+        ...tableScripts.find(({ name }) => name === 'pushflip.house'),
+        seatCount: 2,
+        rota: { firstRestMs: 3_600_000 },
+      }
+      const log = { debug() {}, warn, child: () => log }
+      botsLobby = 1n + (await lobbyCount())
+      bots = runBots({ ...dev.stack, scripts: [script], signal: stop.signal, log })
+      await vi.waitUntil(async () => (await lobbyCount()) === botsLobby, { timeout: 60_000 })
+    })
+    afterAll(() => {
+      stop.abort()
+      return bots
+    })
+
+    it('plays the House to the end, buys what is on sale, and sees the deal verified', async () => {
+      const { page, seating, seat, button, address, read, log, sitDown, expectAccessible } = await arrive()
+      await seating.getByLabel('Play', { exact: true }).selectOption({ label: 'PushFlip' })
+      await sitDown({ Against: 'The House', Clock: '1m' })
+      const [board, deals, ledger] = ['Board', 'Deals', 'Ledger'].map((name) => page.getByRole('region', { name }))
+      const cardsIn = (name) => board.getByRole('list', { name }).locator('.unseen').allTextContents()
+      /** Resolves once the visitor is to move again. */
+      async function press(name) {
+        await button(name).press('Enter')
+        await button(/^(Stay|Decline)/).waitFor()
+      }
+
+      await button(/^Hit/).waitFor()
+      expect(await board.innerText()).toMatch(/Deal 1\. Seat 0 is to hit or stay\.[\s\S]+Dealer 0x[\s\S]+The House 0x/)
+      expect(await board.innerText()).toContain('Hit. The chance that a hit busts is 0%.')
+      await press('Scry for 0.5 POT')
+      const scried = await cardsIn('Scried card')
+      await expectAccessible(page.locator('main'))
+      await press(/^Hit/)
+      expect([await cardsIn('Seat 0’s cards'), await cardsIn('Scried card')]).toEqual([scried, ['No card']])
+
+      // The deck is not ours to choose: a hand may fill up before it busts.
+      while (await button(/^Hit/).count()) await press(/^Hit/)
+      const hasBust = (await button('Decline').count()) > 0
+      if (hasBust) {
+        const [fatal] = (await cardsIn('Seat 0’s cards')).at(-1).split(', a second of its value')
+        await press('Second chance for 1 POT')
+        expect(await cardsIn('Discards')).toEqual([fatal])
+      }
+      await button(/^Stay/).press('Enter')
+
+      await expect
+        .poll(() => read('phase held replay { status }'))
+        .toEqual({
+          phase: 'RESOLVED',
+          held: '0',
+          replay: { status: 'VERIFIED' },
+        })
+      const { view, claims } = await read('view claims { nodes { recipient amount } }')
+      const visitor = await address()
+      await seat.getByText(view.winner === 0 ? 'You won.' : 'You lost.').waitFor()
+      const won = BigInt(claims.nodes.find(({ recipient }) => recipient === visitor)?.amount ?? 0)
+      expect(await tokensOf(visitor)).toBe(parseEther(hasBust ? '988.5' : '989.5') + won)
+      const paidTo = async () => (await log()).flatMap((line) => /paid to (.+)\./.exec(line)?.[1] ?? []).sort()
+      await expect.poll(paidTo).toEqual(['the burn address', 'the dealer', view.winner ? 'the House' : 'you'].sort())
+      await expect.poll(() => deals.innerText()).toMatch(/of its shuffle\s+Verified\s+\d+ cards revealed\s+Verified/)
+      expect(await deals.innerText()).toContain('This game uses the development key.')
+      expect(await ledger.innerText()).toMatch(/Commit to the deck, with its proof\s+Dealer/)
+      expect(await ledger.innerText()).toContain(`Reveal the ${scried}`)
+      await ledger.getByRole('button', { name: 'Entries' }).click()
+      await expect.poll(() => ledger.innerText()).toMatch(/Seat 0[\s\S]+Seat 1[\s\S]+The dealer’s bond[\s\S]+A scry/)
+      await expectAccessible(page.locator('main'))
+
+      await page.setViewportSize({ width: 360, height: 740 })
+      await page.emulateMedia({ colorScheme: 'dark' })
+      await expectAccessible(page.locator('main'))
+      await board.getByRole('slider').press('Home')
+      for (const _ of ['start', 'seed', 'randomness']) await board.getByRole('slider').press('ArrowRight')
+      await board.getByText('The dealer owes the deck and its proof.').waitFor()
+      await expect.poll(() => deals.innerText()).toMatch(/of its shuffle\s+None yet/)
+      expect(await cardsIn('Seat 0’s cards')).toEqual(['No card'])
+    })
+
+    it('watches a bot sit with the House at a table that has a sponsor', async () => {
+      const { page, read, expectAccessible } = await arrive()
+      await page.goto(new URL(`/#/lobbies/${botsLobby}?ledger=entries`, page.url()).href)
+      await expect.poll(() => read('phase held')).toEqual({ phase: 'RESOLVED', held: '0' })
+      const { view } = await read('view')
+      expect(view.seats.map(({ stake }) => BigInt(stake) / BigInt(view.unit))).toEqual([500n, 500n])
+      expect([view.stage, view.seats[1].player]).toEqual(['WON', dev.stack.house])
+      const textOf = (name) => page.getByRole('region', { name }).innerText()
+      expect(await textOf('Board')).toContain('bounty for winning with more than 30')
+      expect(await textOf('The money’s path')).toMatch(/Sponsor 0x[\s\S]+The House 0x[\s\S]+Dealer 0x/)
+      expect(await textOf('Ledger')).toMatch(/A gift to the treasury[\s\S]+A bounty for winning after a second chance/)
+      await expectAccessible(page.locator('main'))
+      expect(warn).not.toHaveBeenCalled()
+    })
+
+    it('walks away from the House, and has the keeper stay for it', async () => {
+      const { page, seating, button, log, miss, sitDown } = await arrive()
+      await seating.getByLabel('Play', { exact: true }).selectOption({ label: 'PushFlip' })
+      await sitDown({ Against: 'The House' })
+      await button('Walk away').click()
+      await miss('dueAt')
+      await expect.poll(log).toContain('The keeper skipped you.')
+      await page.getByRole('region', { name: 'Board' }).getByText('Stayed', { exact: true }).first().waitFor()
+    })
   })
 
   it('plays a plugged-in game from its legal moves alone', async () => {
