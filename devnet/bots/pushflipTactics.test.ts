@@ -29,11 +29,17 @@ const unbeatable = [12, 90, 91]
 it('stays on a risky hand that leads, and hits one that has lost unless it is full', () => {
   expect(moveAt(turnOf([12], [0]))).toBe('HIT')
   expect(moveAt(turnOf([12], [...nine, 9]))).toBe('STAY')
+  // On nine values, a hit busts over 30% of the time.
   const [leading, beaten] = [turnOf([12], nine), turnOf(unbeatable, nine)]
-  for (const { ctx } of [leading, beaten]) ctx.state.next = 13
   expect([moveAt(leading), moveAt(beaten)]).toEqual(['STAY', 'HIT'])
   expect(moveAt(turnOf(unbeatable, [...nine, 9]))).toBe('STAY')
   expect(moveAt(turnOf([12], [0, 13], { stage: 'BUST' }))).toBe('DECLINE')
+})
+
+it('stays on any score if the scried card would bust it', () => {
+  const turn = turnOf(unbeatable, [0])
+  turn.ctx.state.next = 13
+  expect(moveAt(turn)).toBe('STAY')
 })
 
 it('scries only at some risk, and buys neither that nor a second chance every time', () => {

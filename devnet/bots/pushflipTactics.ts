@@ -27,10 +27,11 @@ const bounties = [
 const adviceFor = ({ ctx, seat }: PushflipTurn): PushflipAdvice | undefined =>
   adviseSeat(pushflip.view(ctx, { seat }), seat)
 
-/** The advisor's move, except that a seat never stays on a score that has already lost. */
+/** The advisor's move, except that a seat never draws a card that is known to bust it, nor stays on a lost score. */
 function choosePushflipMove({ seats }: PushflipState, turn: PushflipTurn): PushflipMove {
   const advice = adviceFor(turn)
   if (!advice) return { kind: 'DECLINE' }
+  if (advice.bustProbability === 1) return { kind: 'STAY' }
   const isBeaten = seats.some(({ status, hand }) => status === 'STAYED' && scoreHand(hand) >= advice.score)
   const mayHit = pushflip.legalMoves(turn.ctx, turn).some(({ kind }) => kind === 'HIT')
   return { kind: isBeaten && mayHit ? 'HIT' : advice.action }

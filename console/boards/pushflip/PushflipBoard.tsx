@@ -61,7 +61,8 @@ function Advisor({ advice }: { advice: AdvisedFragment | null | undefined }): JS
       {advice ? (
         <p>
           <strong>{sentenceCase(advice.action)}.</strong> The chance that a hit busts is{' '}
-          <strong>{percent.format(advice.bustProbability)}</strong>.
+          <strong>{percent.format(advice.bustProbability)}</strong>.{' '}
+          <span class="muted">It stays on a full hand, or on over 15 points at a risk of over 30%.</span>
         </p>
       ) : (
         <p class="muted">No seat is to hit or stay.</p>
