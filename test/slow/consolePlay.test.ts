@@ -193,7 +193,9 @@ describe('a visitor', () => {
       }
 
       await button(/^Hit/).waitFor()
-      expect(await board.innerText()).toMatch(/Deal 1\. Seat 0 is to hit or stay\.[\s\S]+Dealer 0x[\s\S]+The House 0x/)
+      await expect
+        .poll(() => board.innerText())
+        .toMatch(/Deal 1\. Seat 0 is to hit or stay\.[\s\S]+Dealer 0x[\s\S]+The House 0x/)
       expect(await board.innerText()).toContain('Hit. The chance that a hit busts is 0%.')
       await press('Scry for 0.5 POT')
       const scried = await cardsIn('Scried card')
@@ -227,7 +229,7 @@ describe('a visitor', () => {
       await expect.poll(paidTo).toEqual(['the burn address', 'the dealer', view.winner ? 'the House' : 'you'].sort())
       await expect.poll(() => deals.innerText()).toMatch(/of its shuffle\s+Verified\s+\d+ cards revealed\s+Verified/)
       expect(await deals.innerText()).toContain('This game uses the development key.')
-      expect(await ledger.innerText()).toMatch(/Commit to the deck, with its proof\s+Dealer/)
+      await expect.poll(() => ledger.innerText()).toMatch(/Commit to the deck, with its proof\s+Dealer/)
       expect(await ledger.innerText()).toContain(`Reveal the ${scried}`)
       await ledger.getByRole('button', { name: 'Entries' }).click()
       await expect.poll(() => ledger.innerText()).toMatch(/Seat 0[\s\S]+Seat 1[\s\S]+The dealer’s bond[\s\S]+A scry/)
@@ -251,9 +253,11 @@ describe('a visitor', () => {
       expect(view.seats.map(({ stake }) => BigInt(stake) / BigInt(view.unit))).toEqual([500n, 500n])
       expect([view.stage, view.seats[1].player]).toEqual(['WON', dev.stack.house])
       const textOf = (name) => page.getByRole('region', { name }).innerText()
-      expect(await textOf('Board')).toContain('bounty for winning with more than 30')
-      expect(await textOf('The money’s path')).toMatch(/Sponsor 0x[\s\S]+The House 0x[\s\S]+Dealer 0x/)
-      expect(await textOf('Ledger')).toMatch(/A gift to the treasury[\s\S]+A bounty for winning after a second chance/)
+      await expect.poll(() => textOf('Board')).toContain('bounty for winning with more than 30')
+      await expect.poll(() => textOf('The money’s path')).toMatch(/Sponsor 0x[\s\S]+The House 0x[\s\S]+Dealer 0x/)
+      await expect
+        .poll(() => textOf('Ledger'))
+        .toMatch(/A gift to the treasury[\s\S]+A bounty for winning after a second chance/)
       await expectAccessible(page.locator('main'))
       expect(warn).not.toHaveBeenCalled()
     })
