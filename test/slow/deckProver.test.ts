@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { inspect } from 'node:util'
-import { beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { createProver } from '../../circuits/createProver.js'
 import { createVerifier } from '../../circuits/createVerifier.js'
 import { loadDeckKeys } from '../../circuits/deckKeys.js'
@@ -31,8 +31,11 @@ const children = (pid = process.pid) =>
     .map(Number)
 const isRunning = (pid) => /^State:\s+[^Z]/m.test(procFile(pid, 'status'))
 
+/** `expect.poll` does not work in a hook. */
+const until = (condition) => vi.waitUntil(condition, { interval: 20, timeout: 90_000 })
+
 async function onlyChild(pid) {
-  await expect.poll(() => children(pid), { interval: 10 }).toHaveLength(1)
+  await until(() => children(pid).length === 1)
   return children(pid)[0]
 }
 
@@ -55,11 +58,11 @@ beforeAll(async () => {
   const proving = prover.prove(input)
   controller.abort(new Error('No longer wanted.'))
   seen.abortion = await aborted
-  await expect.poll(() => isRunning(first)).toBe(false)
+  await until(() => !isRunning(first))
 
   const second = await onlyChild()
   process.kill(second, 'SIGKILL')
-  await expect.poll(() => existsSync(`/proc/${second}`)).toBe(false)
+  await until(() => !existsSync(`/proc/${second}`))
   const third = await onlyChild()
   const cpu = process.cpuUsage()
   seen.outside = procFile(third, 'cmdline') + procFile(third, 'environ')
@@ -131,10 +134,10 @@ describe('the prover', () => {
 
   it('leaves no process when its parent is killed in the middle of a proof', async () => {
     const script = `
-      import { createProver } from './circuits/createProver.ts'
-      import { loadDeckKeys } from './circuits/deckKeys.ts'
-      await createProver(loadDeckKeys()).prove({ seed: 1n, entropy: 2n, binding: 3n })`
-    const parent = spawn(process.execPath, ['--import', 'jiti/register', '--input-type=module', '-e', script])
+      const load = require('jiti').createJiti(process.cwd() + '/')
+      const keys = load('./circuits/deckKeys.ts').loadDeckKeys()
+      load('./circuits/createProver.ts').createProver(keys).prove({ seed: 1n, entropy: 2n, binding: 3n })`
+    const parent = spawn(process.execPath, ['-e', script], { stdio: ['ignore', 'ignore', 'inherit'] })
     onTestFinished(() => void parent.kill('SIGKILL'))
     const child = await onlyChild(parent.pid)
     await expect.poll(() => procFile(child, 'cmdline')).toMatch(/potkeeper-snark/)
