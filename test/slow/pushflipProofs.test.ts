@@ -73,13 +73,12 @@ describe('with the same entropy in every lobby and deal', () => {
   const randomness = padHex('0x07')
   let [table, twin, seed, deck] = []
 
-  /** Whether two seats that hit four times or fewer both bust on Alphas alone. */
+  /** Whether two seats that only hit both bust. Neither has anything to take from the other. */
   function bustsBoth({ cards }) {
-    const values = cards.map((card) => (card < 52 ? card % 13 : Number.NaN))
+    const values = cards.map((card) => (card < 52 ? card % 13 : card))
     const bustAfter = (from) => {
-      const hand = values.slice(from, from + 4)
-      const last = hand.findIndex((value, index) => Number.isNaN(value) || hand.indexOf(value) < index)
-      return last < 0 || Number.isNaN(hand[last]) ? undefined : from + last + 1
+      const last = values.slice(from, from + 10).findIndex((value, index, hand) => hand.indexOf(value) < index)
+      return last < 0 ? undefined : from + last + 1
     }
     return bustAfter(0) !== undefined && bustAfter(bustAfter(0)) !== undefined
   }
