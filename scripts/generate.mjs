@@ -21,7 +21,9 @@ const deployed = {
   delve: 'Delve',
   pushflip: 'PushFlip',
   poseidon: 'PoseidonT3',
+  tournaments: 'Tournaments',
 }
+const madeByTournaments = { profiles: 'Profiles', tournamentDraw: 'TournamentDraw', termsCheck: 'TermsCheck' }
 const interfaces = { pvpGame: 'IPvpGameV2', pvpLiveness: 'IPvpLiveness', pvpRules: 'IPvpRules' }
 
 /** @param {string} contract */
@@ -53,7 +55,7 @@ const files = {
   ...(await consoleOperations()),
   'engine/generated/abis.ts':
     header +
-    Object.entries({ ...distinct, ...interfaces, batcher: 'Batcher' })
+    Object.entries({ ...distinct, ...madeByTournaments, ...interfaces, batcher: 'Batcher' })
       .map(abiExport)
       .join(''),
   'chain/generated/bytecode.ts': header + bytecodeExport(['batcher', 'Batcher']),

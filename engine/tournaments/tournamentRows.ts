@@ -1,5 +1,11 @@
 import type { Address, Hex } from 'viem'
-import type { CallOffReason, MatchResult, ProfileRecord, TournamentStatus, TournamentTerms } from './tournamentEvents.js'
+import type {
+  CallOffReason,
+  MatchResult,
+  ProfileRecord,
+  TournamentStatus,
+  TournamentTerms,
+} from './tournamentEvents.js'
 
 // What the fold makes. These are the read models' rows, field for field. Times are Unix seconds.
 

@@ -1,0 +1,2 @@
+export * from './tournamentEvents.js'
+export type * from './tournamentRows.js'
