@@ -2,8 +2,9 @@ import { privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { blsKey, deriveRandomnessSecret } from '../chain/blsKey.js'
 import { deckVerifierBytecode } from '../circuits/generated/bytecode.js'
-import { pvpHubAbi } from '../engine/index.js'
+import { pvpHubAbi, tournamentsAbi } from '../engine/index.js'
 import { log, startTestChain } from '../test/support/chain.js'
+import { createTournaments } from '../test/support/tournaments.js'
 import { createDeployer } from './createDeployer.js'
 import { deployContracts } from './deployContracts.js'
 import { devKey } from './devKeys.js'
@@ -15,6 +16,56 @@ beforeAll(async () => {
   chain = await startTestChain()
 })
 afterAll(() => chain?.stop())
+
+describe('tournaments', () => {
+  it('are deployed with their profiles, and only the owner may create one', async () => {
+    const { read } = createTournaments(chain)
+    expect((await read('HUB')).toLowerCase()).toBe(chain.hub)
+    expect((await read('PROFILES')).toLowerCase()).toBe(chain.profiles)
+    expect(await read('isCreationOpen')).toBe(false)
+  })
+
+  it('play out to a prize', async () => {
+    const cup = createTournaments(chain)
+    const players = chain.players.slice(0, 3)
+    const id = await cup.seeded({ players, size: 3, entryFee: 100n })
+    const [{ player: best }] = (await cup.entrants(id)).filter(({ seed }) => seed === 0)
+    const before = await chain.balanceOf(best)
+    await cup.playOut(id)
+    await cup.windUp(id)
+    expect(await chain.balanceOf(best)).toBe(before + 300n)
+    expect((await cup.entrants(id)).map(({ isHome }) => isHome)).toEqual([true, true, true])
+  })
+})
+
+describe('a deployment from before tournaments', () => {
+  async function deployWithoutTournaments() {
+    const { rpc, chainId, keeperKey, players } = chain
+    const account = privateKeyToAccount(devKey('owner'))
+    const deployer = createDeployer({ rpc, chainId, account, journal: {}, save() {}, log })
+    const plan = { owner: players[0], randomnessKey: blsKey(deriveRandomnessSecret(keeperKey)).publicKey, tokens: [] }
+    // With no PushFlip or Delve in the plan, only the tournaments ask.
+    const old = await deployContracts({ ...deployer, mayCall: async () => false }, plan)
+    return { old, resume: () => deployContracts(deployer, { ...plan, withOpenCreation: true }) }
+  }
+
+  it('gains them once when resumed, and keeps every other address', async () => {
+    const { old, resume } = await deployWithoutTournaments()
+    const resumed = await resume()
+    const address = expect.stringMatching(/^0x/)
+    expect(resumed).toEqual({ ...old, tournaments: address, profiles: address })
+    const view = { address: resumed.tournaments, abi: tournamentsAbi, functionName: 'isCreationOpen' }
+    expect(await chain.client.readContract(view)).toBe(true)
+    await chain.write(chain.players[0], old.hub, pvpHubAbi, 'acceptOwnership')
+    expect(await resume()).toEqual(resumed)
+  })
+
+  it('is left as it is once its owner has taken it over', async () => {
+    const { old, resume } = await deployWithoutTournaments()
+    await chain.write(chain.players[0], old.hub, pvpHubAbi, 'acceptOwnership')
+    expect(await resume()).toEqual({ ...old, tournaments: null, profiles: null })
+  })
+})
 
 describe('a deployment from before Delve and PushFlip', () => {
   async function deployWithoutDelve() {

@@ -122,6 +122,10 @@ export async function deploy(context: Context<'RPC_URL' | 'DEPLOYER_PRIVATE_KEY'
       `PushFlip is left out. ${why} The owner can add it to this hub with \`potkeeper admin add-game pushflip\`.`,
     )
   }
+  if (!deployment.tournaments)
+    log.warn(
+      'Tournaments are left out, as the deployer no longer owns the hub. The owner can add them with `potkeeper admin add-tournaments`.',
+    )
   if (owner !== from)
     log.warn(
       `The hub is offered to ${owner}. The deployer owns it until that calls acceptOwnership(): see \`potkeeper admin accept-ownership\`.`,
@@ -131,7 +135,11 @@ export async function deploy(context: Context<'RPC_URL' | 'DEPLOYER_PRIVATE_KEY'
       'No token is listed, so no lobby can open until the owner calls setToken: see `potkeeper admin list-token`.',
     )
   const forRun = { HUB_ADDRESS: deployment.hub, ...(randomness.file && { RANDOMNESS_KEY_FILE: randomness.file }) }
-  const listed = [...Object.entries(deployment.games), ['token', deployment.token ?? 'none']]
+  const listed = [
+    ...Object.entries(deployment.games),
+    ['tournaments', deployment.tournaments ?? 'none'],
+    ['token', deployment.token ?? 'none'],
+  ]
   const lines = [
     `# Deployed on chain ${chainId}. ${listed.map(([name, address]) => `${name}: ${address}`).join(', ')}`,
     '# Settings for `potkeeper run`, beside RPC_URL and KEEPER_PRIVATE_KEY:',

@@ -67,6 +67,7 @@ async function ensureContracts(context: Context, rpcUrl: string, games: Readonly
     withDrifted: true,
     games,
     deckVerifier: deckVerifierBytecode,
+    withOpenCreation: true,
   })
 }
 
