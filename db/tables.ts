@@ -22,6 +22,7 @@ import type { KeeperTables } from './keeperTables.js'
 import type { NoticeTables } from './noticeTables.js'
 import type { PlayerTables } from './playerTables.js'
 import type { RunTables } from './runTables.js'
+import type { TournamentTables } from './tournamentTables.js'
 
 // Names are camelCase here and snake_case in SQL, where migrations/ describes every column.
 // `bigint` and `numeric` columns are read as bigint, and `integer` columns as number.
@@ -52,6 +53,7 @@ export type CursorRow = {
   revision: bigint
   rewindTo: bigint | null
   refoldFrom: bigint | null
+  refoldTournamentsFrom: bigint | null
   version: string | null
 }
 
@@ -132,6 +134,7 @@ type RecordTables = KeeperTables & NoticeTables & { agentTables: AgentTableRow }
 export type Tables = RecordTables &
   PlayerTables &
   DealTables &
+  TournamentTables &
   RunTables & {
     chain: ChainTable
     cursors: CursorRow

@@ -1,5 +1,8 @@
 import type { Hex } from 'viem'
 
+/** The kinds in which a tournament's contract, and not a lobby, differs. */
+export const tournamentDivergenceKinds = ['PAIRING', 'RESULT', 'STANDINGS', 'PRIZE', 'PROFILE'] as const
+
 export const divergenceKinds = [
   'STATE',
   'PHASE',
@@ -12,6 +15,7 @@ export const divergenceKinds = [
   'ENGINE_ERROR',
   'PREVIEW',
   'PROOF',
+  ...tournamentDivergenceKinds,
 ] as const
 export type DivergenceKind = (typeof divergenceKinds)[number]
 
@@ -27,6 +31,8 @@ export type DivergencePlace = Record<'seat' | 'packet' | 'instruction' | 'opcode
 export type Divergence = Partial<DivergencePlace> & {
   position: bigint
   lobbyId: bigint
+  /** Set for a tournament's. Then `lobbyId` is the match's lobby, or else the draw's, or else 0, and `step` is the round. */
+  tournamentId?: bigint | null
   seq: bigint
   blockNumber: bigint
   step: number

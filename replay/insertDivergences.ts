@@ -1,11 +1,12 @@
 import { bulkInsert, type Statement } from '../db/bulkInsert.js'
-import type { Divergence, DivergencePlace } from '../engine/index.js'
+import type { Divergence } from '../engine/index.js'
 
-const nowhere = { seat: null, packet: null, instruction: null, opcode: null, operand: null }
+const nowhere = { seat: null, packet: null, instruction: null, opcode: null, operand: null, tournamentId: null }
 
-const insert = bulkInsert<Omit<Divergence, keyof DivergencePlace> & DivergencePlace>('replay_divergences', {
+const insert = bulkInsert<Required<Divergence>>('replay_divergences', {
   position: 'int8',
   lobbyId: 'int8',
+  tournamentId: 'int8',
   seq: 'int8',
   blockNumber: 'int8',
   step: 'int4',

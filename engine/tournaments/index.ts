@@ -1,2 +1,3 @@
+export * from './decodeTournamentEvent.js'
 export * from './tournamentEvents.js'
 export type * from './tournamentRows.js'
