@@ -11,6 +11,7 @@ const from = (folder, types) => Object.fromEntries(types.map((type) => [type, [`
 const rows = {
   ...from('viewer', ['Lobby', 'Position']),
   ...from('players', ['Player', 'PlayerTotal', 'Standing', 'DailyTotal', 'Collectable']),
+  ...from('tournaments', ['Tournament', 'Profile', 'ProfileChange']),
   Game: ['../lists/listListed.js', 'Listed'],
   Token: ['../lists/listListed.js', 'Listed'],
   Participant: [engine, 'Participant'],
@@ -30,7 +31,9 @@ const rows = {
 /** The same for the other types whose resolvers are given something else than the type itself. */
 const sources = {
   ...from('viewer', ['Viewer', 'Transaction']),
-  ...from('live', ['LobbyUpdate', 'LobbiesUpdate', 'PlayerUpdate', 'DivergencesUpdate']),
+  ...from('live', ['LobbyUpdate', 'LobbiesUpdate', 'PlayerUpdate', 'TournamentUpdate', 'DivergencesUpdate']),
+  ...from('tournaments', ['TournamentTerms', 'Prize', 'TournamentEntrant', 'TournamentViewer']),
+  ...from('tournaments', ['TournamentRound', 'TournamentMatch', 'TournamentLobby']),
   Engine: [engine, 'GameEngine'],
   Run: ['../resolvers/runResolvers.js', 'LobbySeat'],
   Deal: ['../resolvers/dealResolvers.js', 'ShownDeal'],

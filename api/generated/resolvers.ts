@@ -5,7 +5,8 @@ import type { Json } from '../../engine/index.js';
 import type { GraphQLResolveInfo, GraphQLScalarType, GraphQLScalarTypeConfig } from 'graphql';
 import type { LobbySettlement } from '../resolvers/lobbyResolvers.js';
 import type { Viewer as ViewerSource, Transaction as TransactionSource, Lobby as LobbySource, Position as PositionSource } from '../viewer/sources.js';
-import type { LobbyUpdate as LobbyUpdateSource, LobbiesUpdate as LobbiesUpdateSource, PlayerUpdate as PlayerUpdateSource, DivergencesUpdate as DivergencesUpdateSource } from '../live/sources.js';
+import type { LobbyUpdate as LobbyUpdateSource, LobbiesUpdate as LobbiesUpdateSource, PlayerUpdate as PlayerUpdateSource, TournamentUpdate as TournamentUpdateSource, DivergencesUpdate as DivergencesUpdateSource } from '../live/sources.js';
+import type { TournamentTerms as TournamentTermsSource, Prize as PrizeSource, TournamentEntrant as TournamentEntrantSource, TournamentViewer as TournamentViewerSource, TournamentRound as TournamentRoundSource, TournamentMatch as TournamentMatchSource, TournamentLobby as TournamentLobbySource, Tournament as TournamentSource, Profile as ProfileSource, ProfileChange as ProfileChangeSource } from '../tournaments/sources.js';
 import type { GameEngine as EngineSource, Offering as OfferingSource, SeatColour as SeatColourSource, Participant as ParticipantSource, Contribution as ContributionSource, Step as StepSource, Claim as ClaimSource, Refund as RefundSource } from '../../engine/index.js';
 import type { LobbySeat as RunSource } from '../resolvers/runResolvers.js';
 import type { ShownDeal as DealSource } from '../resolvers/dealResolvers.js';
@@ -73,14 +74,23 @@ export type AdvisedAction =
   /** Keep the hand. */
   | 'STAY';
 
-/** A call to the hub, ready for a wallet to send. */
+/** A call to the hub or to `Tournaments`, ready for a wallet to send. */
 export type Call = {
   __typename?: 'Call';
   /** The call data. */
   data: Scalars['Bytes']['output'];
-  /** The hub's address. */
+  /** The contract's address. */
   to: Scalars['Address']['output'];
 };
+
+/** Why a tournament was called off. */
+export type CallOffReason =
+  /** The draw's lobby was cancelled. */
+  | 'NO_RANDOMNESS'
+  /** It stood still for seven days more than a match's clocks allow. */
+  | 'STALLED'
+  /** Entry closed with fewer than `minPlayers`. */
+  | 'UNFILLED';
 
 /** A paragraph that stands out. */
 export type CalloutBlock = {
@@ -349,18 +359,28 @@ export type DivergenceKind =
   | 'FOLD'
   /** The hub's own arithmetic. */
   | 'LEDGER'
+  /** A tournament's seeds, or who meets whom in a round. */
+  | 'PAIRING'
   /** The phase that a step led to. */
   | 'PHASE'
   /** A seat's run so far, by the contract's preview of its transcript. Its event is the commit of the packet that differs. */
   | 'PREVIEW'
+  /** A tournament's pool, prizes or refunds. */
+  | 'PRIZE'
+  /** A profile's record, or who holds it. */
+  | 'PROFILE'
   /** The chain took a deck whose proof does not hold under its game's key. Its event is the commit of that deck. */
   | 'PROOF'
   /** The recipients that the game named. */
   | 'RECIPIENTS'
   /** The chain took a move that the engine refuses. */
   | 'REJECTED'
+  /** The result that a tournament recorded for a match, or who advanced. */
+  | 'RESULT'
   /** The result that the game works out at the end. */
   | 'SETTLEMENT'
+  /** A tournament's final places. */
+  | 'STANDINGS'
   /** The game's state. */
   | 'STATE';
 
@@ -414,6 +434,10 @@ export type Duty = {
   status: DutyStatus;
   /** The token of `amount`. */
   token?: Maybe<Token>;
+  /** That tournament. Null also if a reorg has removed it. */
+  tournament?: Maybe<Tournament>;
+  /** Its tournament's id, if it is a call to `Tournaments`. */
+  tournamentId?: Maybe<Scalars['BigInt']['output']>;
   /** Its last transaction. Null if none was sent. */
   transactionHash?: Maybe<Scalars['Bytes']['output']>;
   /** When its status was last written. */
@@ -513,6 +537,8 @@ export type DutyFilter = {
   lobbyId?: InputMaybe<Scalars['BigInt']['input']>;
   /** It has this status. */
   status?: InputMaybe<DutyStatus>;
+  /** It is of this tournament. */
+  tournamentId?: InputMaybe<Scalars['BigInt']['input']>;
 };
 
 /** A sort of duty. */
@@ -810,8 +836,8 @@ export type LobbiesUpdate = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type Lobby = {
   __typename?: 'Lobby';
@@ -937,6 +963,8 @@ export type Lobby = {
   stuck?: Maybe<Stuck>;
   /** The token of its stakes. */
   token: Token;
+  /** The match of a tournament that it was opened for. Null for any other lobby, a tournament's draw included. */
+  tournamentMatch?: Maybe<TournamentMatch>;
   /** The transaction that opened it. Null only in the moment when a reorg is taking the lobby away. */
   transactionHash?: Maybe<Scalars['Bytes']['output']>;
   /** What a seat or a spectator may know. Anyone may ask for any seat, as it holds only what is on chain. */
@@ -958,8 +986,8 @@ export type Lobby = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyAdviceArgs = {
   seat: Scalars['Int']['input'];
@@ -973,8 +1001,8 @@ export type LobbyAdviceArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyClaimQuotesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -989,8 +1017,8 @@ export type LobbyClaimQuotesArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyClaimsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1005,8 +1033,8 @@ export type LobbyClaimsArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyContributionsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1021,8 +1049,8 @@ export type LobbyContributionsArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyDutiesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1037,8 +1065,8 @@ export type LobbyDutiesArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyInviteesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1053,8 +1081,8 @@ export type LobbyInviteesArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyLegalMovesArgs = {
   seat?: InputMaybe<Scalars['Int']['input']>;
@@ -1068,8 +1096,8 @@ export type LobbyLegalMovesArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyParticipantsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1084,8 +1112,8 @@ export type LobbyParticipantsArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyPositionsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1100,8 +1128,8 @@ export type LobbyPositionsArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyRandomnessRequestsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1116,8 +1144,8 @@ export type LobbyRandomnessRequestsArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyRefundsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1132,8 +1160,8 @@ export type LobbyRefundsArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyRunEventsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1150,8 +1178,8 @@ export type LobbyRunEventsArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyStepsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
@@ -1166,8 +1194,8 @@ export type LobbyStepsArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyViewArgs = {
   seat?: InputMaybe<Scalars['Int']['input']>;
@@ -1181,8 +1209,8 @@ export type LobbyViewArgs = {
  * Those from `decodedState` on are also null while its state is unknown: see `gameState`.
  *
  * In a `historical` lobby every field is as of then, with the engine's answers at the time `asOf`. Only `game`, `token`,
- * `replay`, `duties`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then its engine's, and
- * null without one, and `problem` and `stuck` are null.
+ * `replay`, `duties`, `tournamentMatch`, any `Player` and every `final` are the present's. `waits` and `claimQuotes` are then
+ * its engine's, and null without one, and `problem` and `stuck` are null.
  */
 export type LobbyViewerArgs = {
   address: Scalars['Address']['input'];
@@ -1317,6 +1345,27 @@ export type ManualSection = {
   /** Its title. */
   title: Scalars['String']['output'];
 };
+
+/** What a tournament has recorded of one lobby. `FIRST` and `SECOND` are the match's slots. */
+export type MatchResult =
+  /** Neither entered in time. */
+  | 'BOTH_ABSENT'
+  /** It was cancelled. */
+  | 'CANCELLED'
+  /** It resolved with neither ahead. */
+  | 'DRAWN'
+  /** Only the second player entered in time. */
+  | 'FIRST_ABSENT'
+  /** The first player won. */
+  | 'FIRST_WON'
+  /** Nothing yet, though the lobby may have ended. */
+  | 'PENDING'
+  /** Only the first player entered in time. */
+  | 'SECOND_ABSENT'
+  /** The second player won. */
+  | 'SECOND_WON'
+  /** It was unresolved after `endBy`. */
+  | 'TIMED_OUT';
 
 /** A game's pictures and manuals. */
 export type Media = {
@@ -1461,8 +1510,12 @@ export type Player = {
   lobbies: LobbyConnection;
   /** An adjective and a noun, the same on every server and in every release. Different accounts may share one. */
   nickname: Scalars['String']['output'];
+  /** Its profiles, one for each game in which it has joined a tournament, oldest first. */
+  profiles: ProfileConnection;
   /** What it has staked and won in each token, by the token's address. */
   totals: PlayerTotalConnection;
+  /** The tournaments that it has joined. */
+  tournaments: TournamentConnection;
   /** The lobbies that wait for it to move, the soonest deadline first. */
   waitingLobbies: LobbyConnection;
 };
@@ -1485,9 +1538,25 @@ export type PlayerLobbiesArgs = {
 
 
 /** An account. */
+export type PlayerProfilesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** An account. */
 export type PlayerTotalsArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** An account. */
+export type PlayerTournamentsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  orderBy?: InputMaybe<TournamentOrder>;
+  where?: InputMaybe<TournamentFilter>;
 };
 
 
@@ -1612,6 +1681,158 @@ export type PositionEdge = {
   node: Position;
 };
 
+/** What one place of a tournament wins. */
+export type Prize = {
+  __typename?: 'Prize';
+  /** That share of the pool as it stands, rounded down. The first place has the dust. It is 0 if the tournament was called off. */
+  amount: Scalars['BigInt']['output'];
+  /** Its share of the pool, in basis points. */
+  bps: Scalars['Int']['output'];
+  /** Who took the place. Null unless the tournament is `FINISHED`. */
+  entrant?: Maybe<TournamentEntrant>;
+  /** The place, from 1. */
+  place: Scalars['Int']['output'];
+};
+
+/** One player's record in the tournaments of one game: an ERC-721 that cannot be transferred. */
+export type Profile = {
+  __typename?: 'Profile';
+  /** Whose record it is. */
+  address: Scalars['Address']['output'];
+  /** When it was minted, in Unix seconds. */
+  createdAt: Scalars['BigInt']['output'];
+  /** The lobbies that it drew. */
+  draws: Scalars['Int']['output'];
+  /** Whether its last change is in a finalized block. A later one makes this false again. */
+  final: Scalars['Boolean']['output'];
+  /** The game. */
+  game: Game;
+  /** The tournament that has it in escrow. Null while it is home. */
+  heldBy?: Maybe<Tournament>;
+  /** All that has happened to it, newest first. */
+  history: ProfileChangeConnection;
+  /** The token's owner: the player, or `Tournaments` while that has it in escrow. */
+  holder: Scalars['Address']['output'];
+  /** Its token id, from 1. */
+  id: Scalars['BigInt']['output'];
+  /** The lobbies that it lost, or did not turn up for. */
+  losses: Scalars['Int']['output'];
+  /** That account's nickname. */
+  nickname: Scalars['String']['output'];
+  /** That account's history and winnings. */
+  player: Player;
+  /** Its place in the list, from 1. Null anywhere but in `Query.profiles`. */
+  rank?: Maybe<Scalars['Int']['output']>;
+  /** How many tournaments it has been seeded in. */
+  tournamentsPlayed: Scalars['Int']['output'];
+  /** The lobbies that it won, walkovers included. A bye is no win. */
+  wins: Scalars['Int']['output'];
+};
+
+
+/** One player's record in the tournaments of one game: an ERC-721 that cannot be transferred. */
+export type ProfileHistoryArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** One event in a profile's history, with its whole record after it. */
+export type ProfileChange = {
+  __typename?: 'ProfileChange';
+  /** Its block. */
+  blockNumber: Scalars['BigInt']['output'];
+  /** Its draws. */
+  draws: Scalars['Int']['output'];
+  /** Whether its event is in a finalized block. If not, a reorg could still take it back. */
+  final: Scalars['Boolean']['output'];
+  /** What happened. */
+  kind: ProfileChangeKind;
+  /** That lobby. */
+  lobby?: Maybe<Lobby>;
+  /** For a win, a draw or a loss, the lobby's id. */
+  lobbyId?: Maybe<Scalars['BigInt']['output']>;
+  /** Its losses. */
+  losses: Scalars['Int']['output'];
+  /** Its time, in Unix seconds. */
+  timestamp: Scalars['BigInt']['output'];
+  /** That tournament. */
+  tournament: Tournament;
+  /** The id of the tournament in which it did. */
+  tournamentId: Scalars['BigInt']['output'];
+  /** How many tournaments it had been seeded in. */
+  tournamentsPlayed: Scalars['Int']['output'];
+  /** Its transaction. */
+  transactionHash: Scalars['Bytes']['output'];
+  /** The profile's wins. */
+  wins: Scalars['Int']['output'];
+};
+
+/** A page of a profile's history. */
+export type ProfileChangeConnection = {
+  __typename?: 'ProfileChangeConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<ProfileChangeEdge>;
+  /** The page's items. */
+  nodes: Array<ProfileChange>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of a profile's history. */
+export type ProfileChangeEdge = {
+  __typename?: 'ProfileChangeEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: ProfileChange;
+};
+
+/** What happened to a profile. */
+export type ProfileChangeKind =
+  /** It drew a lobby. */
+  | 'DREW'
+  /** Its player joined a tournament, which took it into escrow. */
+  | 'JOINED'
+  /** It lost a lobby, or did not turn up. */
+  | 'LOST'
+  /** It went home. */
+  | 'RETURNED'
+  /** It was seeded, which counts as a tournament played. */
+  | 'SEEDED'
+  /** It won a lobby, or had a walkover. */
+  | 'WON';
+
+/** A page of profiles. */
+export type ProfileConnection = {
+  __typename?: 'ProfileConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<ProfileEdge>;
+  /** The page's items. */
+  nodes: Array<Profile>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of profiles. */
+export type ProfileEdge = {
+  __typename?: 'ProfileEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: Profile;
+};
+
+/** What ranks profiles. Among equals, the older comes first. */
+export type ProfileOrder =
+  /** The most tournaments played, and then the most wins. */
+  | 'TOURNAMENTS_PLAYED'
+  /** The most wins, and then the fewest losses. */
+  | 'WINS';
+
 /** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
 export type Query = {
   __typename?: 'Query';
@@ -1638,6 +1859,10 @@ export type Query = {
   lobby?: Maybe<Lobby>;
   /** An account's history and winnings. Every address has one, even if it has never played. */
   player: Player;
+  /** One profile. Null if none with this id has been indexed. */
+  profile?: Maybe<Profile>;
+  /** The profiles, as a leaderboard. Empty on a hub that has no tournaments. */
+  profiles: ProfileConnection;
   /** The places where the chain and the replay disagree, in chain order. */
   replayDivergences: ReplayDivergenceConnection;
   /** How far the indexer has come. Null until this database first follows a hub. */
@@ -1646,6 +1871,10 @@ export type Query = {
   stuckTotals: StuckTotalConnection;
   /** Every token that the hub has listed or delisted, in order of first listing. */
   tokens: TokenConnection;
+  /** One tournament. Null if none with this id has been indexed. */
+  tournament?: Maybe<Tournament>;
+  /** The tournaments. Empty on a hub that has none. */
+  tournaments: TournamentConnection;
   /** A transaction that made the hub log something. Null until the lobbies reflect it, and again if a reorg takes it back. */
   transaction?: Maybe<Transaction>;
 };
@@ -1713,6 +1942,21 @@ export type QueryPlayerArgs = {
 
 
 /** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryProfileArgs = {
+  id: Scalars['BigInt']['input'];
+};
+
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryProfilesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  game?: InputMaybe<Scalars['Address']['input']>;
+  orderBy?: InputMaybe<ProfileOrder>;
+};
+
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
 export type QueryReplayDivergencesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
@@ -1731,6 +1975,21 @@ export type QueryStuckTotalsArgs = {
 export type QueryTokensArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryTournamentArgs = {
+  id: Scalars['BigInt']['input'];
+};
+
+
+/** What Potkeeper knows of one hub on one chain. Amounts are in the token's smallest unit, and times in Unix seconds. */
+export type QueryTournamentsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  orderBy?: InputMaybe<TournamentOrder>;
+  where?: InputMaybe<TournamentFilter>;
 };
 
 
@@ -1867,6 +2126,10 @@ export type ReplayDivergence = {
   seq: Scalars['BigInt']['output'];
   /** The lobby's `step` after the event. */
   step: Scalars['Int']['output'];
+  /** That tournament. */
+  tournament?: Maybe<Tournament>;
+  /** The tournament's id, if the event is of `Tournaments`. `lobbyId` is then the match's lobby, or else the draw's. */
+  tournamentId?: Maybe<Scalars['BigInt']['output']>;
   /** The event's transaction. */
   transactionHash: Scalars['Bytes']['output'];
 };
@@ -1903,6 +2166,8 @@ export type ReplayDivergenceFilter = {
   lobbyId?: InputMaybe<Scalars['BigInt']['input']>;
   /** A later engine has cured it, or it still stands. */
   resolved?: InputMaybe<Scalars['Boolean']['input']>;
+  /** It is in this tournament's own events. */
+  tournamentId?: InputMaybe<Scalars['BigInt']['input']>;
 };
 
 /** A verdict of the replay. */
@@ -2133,8 +2398,12 @@ export type Status = {
   hub: Scalars['Address']['output'];
   /** The block through which lobbies are current. Null until the first blocks are indexed. */
   indexedBlock?: Maybe<Scalars['BigInt']['output']>;
+  /** The address of the `Profiles` contract, an ERC-721. Null if the hub has no tournaments. */
+  profiles?: Maybe<Scalars['Address']['output']>;
   /** Whether the indexer is in touch with the chain and has caught up with it. */
   ready: Scalars['Boolean']['output'];
+  /** The address of the hub's `Tournaments` contract. Null if it has none. */
+  tournaments?: Maybe<Scalars['Address']['output']>;
 };
 
 /** A start, an action or a delivery of randomness. */
@@ -2263,6 +2532,8 @@ export type Subscription = {
   replayDivergences: DivergencesUpdate;
   /** The chain's head and the indexer's progress. */
   status?: Maybe<Status>;
+  /** One tournament, with the lobbies of its draw and its matches. */
+  tournament: TournamentUpdate;
   /** Waits until the lobbies reflect a transaction, gives it once, and ends. */
   transaction: Transaction;
 };
@@ -2295,6 +2566,13 @@ export type SubscriptionPlayerArgs = {
 export type SubscriptionReplayDivergencesArgs = {
   resume?: InputMaybe<Scalars['String']['input']>;
   where?: InputMaybe<ReplayDivergenceFilter>;
+};
+
+
+/** Live results, over SSE or graphql-ws. Each starts with the current value, and then gives one for each change. */
+export type SubscriptionTournamentArgs = {
+  id: Scalars['BigInt']['input'];
+  resume?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -2363,6 +2641,350 @@ export type TokenEdge = {
   cursor: Scalars['String']['output'];
   /** The item. */
   node: Token;
+};
+
+/** Rounds of single-elimination matches in one game, for a pool of entry fees. */
+export type Tournament = {
+  __typename?: 'Tournament';
+  /** The block of its last event. */
+  blockNumber: Scalars['BigInt']['output'];
+  /** Why it was called off, if it was. */
+  callOffReason?: Maybe<CallOffReason>;
+  /** When it was created, in Unix seconds. */
+  createdAt: Scalars['BigInt']['output'];
+  /** Who created it. They have no privilege in it. */
+  creator: Scalars['Address']['output'];
+  /** Where they disagree, in chain order. */
+  divergences: ReplayDivergenceConnection;
+  /** The lobby that gets the randomness for its seeds. Null until it starts. */
+  drawLobby?: Maybe<Lobby>;
+  /** When it finished or was called off, in Unix seconds. */
+  endedAt?: Maybe<Scalars['BigInt']['output']>;
+  /** Its players, 64 at most, in order of joining. */
+  entrants: Array<TournamentEntrant>;
+  /** Whether that block is finalized. A later event makes this false again. Its lobbies each have their own. */
+  final: Scalars['Boolean']['output'];
+  /** The game of its matches. */
+  game: Game;
+  /** What the contract still holds for it: the pool, then unpaid prizes or refunds. */
+  held: Scalars['BigInt']['output'];
+  /** Its id, from 1. */
+  id: Scalars['BigInt']['output'];
+  /** How many players have joined. */
+  playerCount: Scalars['Int']['output'];
+  /** The sum of their entry fees. It stays after the end. */
+  pool: Scalars['BigInt']['output'];
+  /** The prize of each place that has one, from the first. */
+  prizes: Array<Prize>;
+  /** That randomness. Null until the players are seeded. */
+  randomness?: Maybe<Scalars['Bytes']['output']>;
+  /** Whether the replay finds the same pairings, results, places, prizes and records. Each lobby has a verdict of its own. */
+  replay: TournamentReplay;
+  /** The last round that has been paired, from 1. It is 0 until the players are seeded. */
+  round: Scalars['Int']['output'];
+  /** How many rounds it takes, from 1 to 6. Null until entry has closed and the draw has begun. */
+  roundCount?: Maybe<Scalars['Int']['output']>;
+  /** The bracket: each round that has been paired, in order. */
+  rounds: Array<TournamentRound>;
+  /** The same, the best first. Until the end, those who are still in lead, by seed or else in order of joining. */
+  standings: Array<TournamentEntrant>;
+  /** Where it is in its life. */
+  status: TournamentStatus;
+  /** What its creator fixed. */
+  terms: TournamentTerms;
+  /** The token of its entry fees, prizes and stakes. */
+  token: Token;
+  /** The transaction that created it. */
+  transactionHash: Scalars['Bytes']['output'];
+  /** What it is to one account. */
+  viewer: TournamentViewer;
+  /** Who came first. Null unless it is `FINISHED`. */
+  winner?: Maybe<Scalars['Address']['output']>;
+  /** The winner's nickname. */
+  winnerNickname?: Maybe<Scalars['String']['output']>;
+};
+
+
+/** Rounds of single-elimination matches in one game, for a pool of entry fees. */
+export type TournamentDivergencesArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+};
+
+
+/** Rounds of single-elimination matches in one game, for a pool of entry fees. */
+export type TournamentViewerArgs = {
+  address: Scalars['Address']['input'];
+};
+
+/** What an account may or must do in a tournament. */
+export type TournamentAction =
+  /** It is owed a prize or a refund. The keeper sends that, and so does `collectCall`. */
+  | 'COLLECT'
+  /** It must enter its match's lobby by `enterBy`, with `enterCall`. */
+  | 'ENTER_MATCH'
+  /** It may join, by `joinCall`. */
+  | 'JOIN'
+  /** Nothing. */
+  | 'NONE'
+  /** It has entered that lobby in time, and the lobby has not ended. */
+  | 'PLAY'
+  /** It has joined and is not out, and waits for the draw, a lobby, a result or the next round. */
+  | 'WAIT';
+
+/** A page of tournaments. */
+export type TournamentConnection = {
+  __typename?: 'TournamentConnection';
+  /** The page's items, each with its cursor. */
+  edges: Array<TournamentEdge>;
+  /** The page's items. */
+  nodes: Array<Tournament>;
+  /** Where the page lies in the list. */
+  pageInfo: PageInfo;
+  /** The length of the whole list, whatever `first` and `after` are. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** One item of a page of tournaments. */
+export type TournamentEdge = {
+  __typename?: 'TournamentEdge';
+  /** Pass it as `after` to continue from here. */
+  cursor: Scalars['String']['output'];
+  /** The item. */
+  node: Tournament;
+};
+
+/** One player in one tournament. */
+export type TournamentEntrant = {
+  __typename?: 'TournamentEntrant';
+  /** The account. */
+  address: Scalars['Address']['output'];
+  /** Its prize or refund, paid or not. It is 0 until the end. */
+  award: Scalars['BigInt']['output'];
+  /** Its number in order of joining, from 0. */
+  entry: Scalars['Int']['output'];
+  /** Whether its last change is in a finalized block. A later one makes this false again. */
+  final: Scalars['Boolean']['output'];
+  /** Whether this tournament has returned its profile. */
+  isHome: Scalars['Boolean']['output'];
+  /** When it joined, in Unix seconds. */
+  joinedAt: Scalars['BigInt']['output'];
+  /** The account's nickname. */
+  nickname: Scalars['String']['output'];
+  /** The round in which it went out. Null if it has not. */
+  outInRound?: Maybe<Scalars['Int']['output']>;
+  /** Where that was sent. Null until it is. */
+  paidTo?: Maybe<Scalars['Address']['output']>;
+  /** Its place, from 1. Null unless the tournament is `FINISHED`. */
+  place?: Maybe<Scalars['Int']['output']>;
+  /** The account's history and winnings. */
+  player: Player;
+  /** Its profile in this game, as it is now. */
+  profile: Profile;
+  /** That profile's id. */
+  profileId: Scalars['BigInt']['output'];
+  /** Its seed, from 0, which is the best. Null until the players are seeded. */
+  seed?: Maybe<Scalars['Int']['output']>;
+  /** Whether it went out by not turning up. */
+  wasAbsent: Scalars['Boolean']['output'];
+};
+
+/** Conditions on tournaments. One that is null or left out matches all. */
+export type TournamentFilter = {
+  /** Its matches are of this game. */
+  game?: InputMaybe<Scalars['Address']['input']>;
+  /** This account has joined it. */
+  player?: InputMaybe<Scalars['Address']['input']>;
+  /** It has this status. */
+  status?: InputMaybe<TournamentStatus>;
+  /** It has one of these statuses. An empty list matches none. */
+  statuses?: InputMaybe<Array<TournamentStatus>>;
+  /** Its entry fee is in this token. */
+  token?: InputMaybe<Scalars['Address']['input']>;
+};
+
+/** One attempt at a tournament's match. Times are in Unix seconds. */
+export type TournamentLobby = {
+  __typename?: 'TournamentLobby';
+  /** Its number in the match, from 0. */
+  attempt: Scalars['Int']['output'];
+  /** If it is unresolved after this, it can be recorded as `TIMED_OUT`. */
+  endBy: Scalars['BigInt']['output'];
+  /** The last second in which entering counts as turning up. */
+  enterBy: Scalars['BigInt']['output'];
+  /** Whether its last change is in a finalized block. A later one makes this false again. */
+  final: Scalars['Boolean']['output'];
+  /** The lobby, which only the match's two players may enter. */
+  lobby: Lobby;
+  /** The hub's lobby id. */
+  lobbyId: Scalars['BigInt']['output'];
+  /** When it opened. */
+  openedAt: Scalars['BigInt']['output'];
+  /** When that was recorded. Null while it is `PENDING`. */
+  recordedAt?: Maybe<Scalars['BigInt']['output']>;
+  /** What the tournament has recorded of it. */
+  result: MatchResult;
+};
+
+/** Two slots of a round, of which one at most advances. */
+export type TournamentMatch = {
+  __typename?: 'TournamentMatch';
+  /** Who goes on. Null until it is decided, and if nobody does. */
+  advancing?: Maybe<TournamentEntrant>;
+  /** Whether its last change is in a finalized block. A later one makes this false again. */
+  final: Scalars['Boolean']['output'];
+  /** The player in its first slot, which need not be the lobby's first seat. Null if the slot is empty. */
+  first?: Maybe<TournamentEntrant>;
+  /** Its number in the round, from 0. */
+  index: Scalars['Int']['output'];
+  /** Whether exactly one slot is empty, so that the other's player advances without playing. */
+  isBye: Scalars['Boolean']['output'];
+  /** Whether it is known who advances, if anyone. */
+  isDecided: Scalars['Boolean']['output'];
+  /** Each lobby that it has had, in order: three at most, and none for a bye. */
+  lobbies: Array<TournamentLobby>;
+  /** Its round, from 1. */
+  round: Scalars['Int']['output'];
+  /** The player in its second slot. Null if the slot is empty. */
+  second?: Maybe<TournamentEntrant>;
+  /** Where it stands, or how it was decided. */
+  status: TournamentMatchStatus;
+  /** Its tournament. */
+  tournament: Tournament;
+  /** Its tournament's id. */
+  tournamentId: Scalars['BigInt']['output'];
+};
+
+/** Where a tournament's match stands, or how it was decided. */
+export type TournamentMatchStatus =
+  /** Three lobbies did not decide it, so the better seed advances. */
+  | 'BETTER_SEED'
+  /** Neither turned up, and both are out. */
+  | 'BOTH_ABSENT'
+  /** It has one player, who advances. */
+  | 'BYE'
+  /** The tournament was called off before it was decided. */
+  | 'CALLED_OFF'
+  /** It has no player. */
+  | 'EMPTY'
+  /** It has a lobby whose result is not recorded yet. */
+  | 'PLAYING'
+  /** It waits for a lobby to be opened. */
+  | 'WAITING'
+  /** Only one player turned up, and advances. */
+  | 'WALKOVER'
+  /** One player beat the other. */
+  | 'WON';
+
+/** An order of tournaments. */
+export type TournamentOrder =
+  /** Oldest first. */
+  | 'ID_ASC'
+  /** Newest first. */
+  | 'ID_DESC';
+
+/** The replay's verdict on a tournament. */
+export type TournamentReplay = {
+  __typename?: 'TournamentReplay';
+  /** The verdict. It is never `NO_ENGINE`, as the results are read from the hub's events. */
+  status: ReplayStatus;
+};
+
+/** One round of a tournament's bracket. */
+export type TournamentRound = {
+  __typename?: 'TournamentRound';
+  /** Its matches by `index`, byes included. With `n` of them, the next round has match `i` meet match `n - 1 - i`. */
+  matches: Array<TournamentMatch>;
+  /** Its number, from 1. */
+  number: Scalars['Int']['output'];
+};
+
+/** Where a tournament is in its life. */
+export type TournamentStatus =
+  /** It could not go on, and the entry fees are owed or paid back. */
+  | 'CALLED_OFF'
+  /** Entry has closed, and the players are yet to be seeded. */
+  | 'DRAWING'
+  /** Every player has a place, and the prizes are owed or paid. */
+  | 'FINISHED'
+  /** It has not started. Players may join until it is full, or until `terms.closesAt`. */
+  | 'OPEN'
+  /** Its rounds are under way. */
+  | 'PLAYING';
+
+/** What a tournament's creator fixed, besides its game and token. */
+export type TournamentTerms = {
+  __typename?: 'TournamentTerms';
+  /** The first second in which nobody may join, in Unix seconds. */
+  closesAt: Scalars['BigInt']['output'];
+  /** The configuration of every match, in the game's own encoding. */
+  config: Scalars['Bytes']['output'];
+  /** What joining costs. */
+  entryFee: Scalars['BigInt']['output'];
+  /** How long the match may last after that. */
+  matchSeconds: Scalars['Int']['output'];
+  /** What a player stakes in each lobby of a match, on top of that. Usually 0. */
+  matchStake: Scalars['BigInt']['output'];
+  /** The fewest players with which it starts. */
+  minPlayers: Scalars['Int']['output'];
+  /** Each place's share of the pool in basis points, from the first. */
+  prizeBps: Array<Scalars['Int']['output']>;
+  /** How long a player has to enter a match's lobby. */
+  showUpSeconds: Scalars['Int']['output'];
+  /** The most players, from 2 to 64. */
+  size: Scalars['Int']['output'];
+};
+
+/** A tournament's latest state. */
+export type TournamentUpdate = {
+  __typename?: 'TournamentUpdate';
+  /** Why this update was sent. */
+  cause: UpdateCause;
+  /** Whether a reorg has taken back something that this subscription had shown, since its last update or its `resume`. */
+  reorged: Scalars['Boolean']['output'];
+  /** Pass it as `resume` after a reconnect, to any API process, and miss nothing. */
+  resume: Scalars['String']['output'];
+  /** The tournament. Null if it has not been indexed, or a reorg took it away. */
+  tournament?: Maybe<Tournament>;
+};
+
+/** What a tournament is to one account, at `status.chainTime`. */
+export type TournamentViewer = {
+  __typename?: 'TournamentViewer';
+  /** What it may or must do now. */
+  action: TournamentAction;
+  /** The account. */
+  address: Scalars['Address']['output'];
+  /** Whether it may join: entry is open, there is room, and no tournament holds its profile. Its balance is not checked. */
+  canJoin: Scalars['Boolean']['output'];
+  /** The call that pays it. Null if there is nothing to collect. */
+  collectCall?: Maybe<Call>;
+  /** The prize or refund that it has yet to be paid. */
+  collectable: Scalars['BigInt']['output'];
+  /** The last second in which it can enter that lobby, and not lose by walkover. Null unless `action` is `ENTER_MATCH`. */
+  enterBy?: Maybe<Scalars['BigInt']['output']>;
+  /** The call that enters it, to the hub, which must be allowed to take the `matchStake`. Null when `enterBy` is. */
+  enterCall?: Maybe<Call>;
+  /** Its part in the tournament. Null if it has not joined. */
+  entrant?: Maybe<TournamentEntrant>;
+  /** The tournament's `final`. */
+  final: Scalars['Boolean']['output'];
+  /** The call that joins, to `Tournaments`, which must be allowed to take the `entryFee`. Null unless it `canJoin`. */
+  joinCall?: Maybe<Call>;
+  /** The lobby of that match whose result is awaited, if there is one. Its own `viewer` has the moves. */
+  lobby?: Maybe<Lobby>;
+  /** Its undecided match. Null if it has none, or the tournament has ended. */
+  match?: Maybe<TournamentMatch>;
+  /** Its profile in the tournament's game. Null if it has none yet. */
+  profile?: Maybe<Profile>;
+  /** The call that returns its profile, which anyone may send. Null unless it is out or all is over, and that is still held. */
+  sendHomeCall?: Maybe<Call>;
+};
+
+
+/** What a tournament is to one account, at `status.chainTime`. */
+export type TournamentViewerCollectCallArgs = {
+  to?: InputMaybe<Scalars['Address']['input']>;
 };
 
 /** A transaction that made the hub log something. */
@@ -2546,6 +3168,7 @@ export type ResolversTypes = {
   Boolean: ResolverTypeWrapper<Scalars['Boolean']['output']>;
   Bytes: ResolverTypeWrapper<Scalars['Bytes']['output']>;
   Call: ResolverTypeWrapper<Call>;
+  CallOffReason: CallOffReason;
   CalloutBlock: ResolverTypeWrapper<CalloutBlock>;
   ChainId: ResolverTypeWrapper<Scalars['ChainId']['output']>;
   Claim: ResolverTypeWrapper<ClaimSource>;
@@ -2609,6 +3232,7 @@ export type ResolversTypes = {
   ManualBlock: ResolverTypeWrapper<ResolversUnionTypes<ResolversTypes>['ManualBlock']>;
   ManualChapter: ResolverTypeWrapper<Omit<ManualChapter, 'sections'> & { sections: Array<ResolversTypes['ManualSection']> }>;
   ManualSection: ResolverTypeWrapper<Omit<ManualSection, 'blocks'> & { blocks: Array<ResolversTypes['ManualBlock']> }>;
+  MatchResult: MatchResult;
   Media: ResolverTypeWrapper<MediaSource>;
   Offering: ResolverTypeWrapper<OfferingSource>;
   Outcome: ResolverTypeWrapper<Outcome>;
@@ -2627,6 +3251,15 @@ export type ResolversTypes = {
   Position: ResolverTypeWrapper<PositionSource>;
   PositionConnection: ResolverTypeWrapper<Connection<PositionSource>>;
   PositionEdge: ResolverTypeWrapper<Omit<PositionEdge, 'node'> & { node: ResolversTypes['Position'] }>;
+  Prize: ResolverTypeWrapper<PrizeSource>;
+  Profile: ResolverTypeWrapper<ProfileSource>;
+  ProfileChange: ResolverTypeWrapper<ProfileChangeSource>;
+  ProfileChangeConnection: ResolverTypeWrapper<Connection<ProfileChangeSource>>;
+  ProfileChangeEdge: ResolverTypeWrapper<Omit<ProfileChangeEdge, 'node'> & { node: ResolversTypes['ProfileChange'] }>;
+  ProfileChangeKind: ProfileChangeKind;
+  ProfileConnection: ResolverTypeWrapper<Connection<ProfileSource>>;
+  ProfileEdge: ResolverTypeWrapper<Omit<ProfileEdge, 'node'> & { node: ResolversTypes['Profile'] }>;
+  ProfileOrder: ProfileOrder;
   Query: ResolverTypeWrapper<Record<PropertyKey, never>>;
   RandomnessRequest: ResolverTypeWrapper<RandomnessRequestSource>;
   RandomnessRequestConnection: ResolverTypeWrapper<Connection<RandomnessRequestSource>>;
@@ -2670,6 +3303,22 @@ export type ResolversTypes = {
   Token: ResolverTypeWrapper<TokenSource>;
   TokenConnection: ResolverTypeWrapper<Connection<TokenSource>>;
   TokenEdge: ResolverTypeWrapper<Omit<TokenEdge, 'node'> & { node: ResolversTypes['Token'] }>;
+  Tournament: ResolverTypeWrapper<TournamentSource>;
+  TournamentAction: TournamentAction;
+  TournamentConnection: ResolverTypeWrapper<Connection<TournamentSource>>;
+  TournamentEdge: ResolverTypeWrapper<Omit<TournamentEdge, 'node'> & { node: ResolversTypes['Tournament'] }>;
+  TournamentEntrant: ResolverTypeWrapper<TournamentEntrantSource>;
+  TournamentFilter: TournamentFilter;
+  TournamentLobby: ResolverTypeWrapper<TournamentLobbySource>;
+  TournamentMatch: ResolverTypeWrapper<TournamentMatchSource>;
+  TournamentMatchStatus: TournamentMatchStatus;
+  TournamentOrder: TournamentOrder;
+  TournamentReplay: ResolverTypeWrapper<TournamentReplay>;
+  TournamentRound: ResolverTypeWrapper<TournamentRoundSource>;
+  TournamentStatus: TournamentStatus;
+  TournamentTerms: ResolverTypeWrapper<TournamentTermsSource>;
+  TournamentUpdate: ResolverTypeWrapper<TournamentUpdateSource>;
+  TournamentViewer: ResolverTypeWrapper<TournamentViewerSource>;
   Transaction: ResolverTypeWrapper<TransactionSource>;
   UpdateCause: UpdateCause;
   Viewer: ResolverTypeWrapper<ViewerSource>;
@@ -2756,6 +3405,13 @@ export type ResolversParentTypes = {
   Position: PositionSource;
   PositionConnection: Connection<PositionSource>;
   PositionEdge: Omit<PositionEdge, 'node'> & { node: ResolversParentTypes['Position'] };
+  Prize: PrizeSource;
+  Profile: ProfileSource;
+  ProfileChange: ProfileChangeSource;
+  ProfileChangeConnection: Connection<ProfileChangeSource>;
+  ProfileChangeEdge: Omit<ProfileChangeEdge, 'node'> & { node: ResolversParentTypes['ProfileChange'] };
+  ProfileConnection: Connection<ProfileSource>;
+  ProfileEdge: Omit<ProfileEdge, 'node'> & { node: ResolversParentTypes['Profile'] };
   Query: Record<PropertyKey, never>;
   RandomnessRequest: RandomnessRequestSource;
   RandomnessRequestConnection: Connection<RandomnessRequestSource>;
@@ -2792,6 +3448,18 @@ export type ResolversParentTypes = {
   Token: TokenSource;
   TokenConnection: Connection<TokenSource>;
   TokenEdge: Omit<TokenEdge, 'node'> & { node: ResolversParentTypes['Token'] };
+  Tournament: TournamentSource;
+  TournamentConnection: Connection<TournamentSource>;
+  TournamentEdge: Omit<TournamentEdge, 'node'> & { node: ResolversParentTypes['Tournament'] };
+  TournamentEntrant: TournamentEntrantSource;
+  TournamentFilter: TournamentFilter;
+  TournamentLobby: TournamentLobbySource;
+  TournamentMatch: TournamentMatchSource;
+  TournamentReplay: TournamentReplay;
+  TournamentRound: TournamentRoundSource;
+  TournamentTerms: TournamentTermsSource;
+  TournamentUpdate: TournamentUpdateSource;
+  TournamentViewer: TournamentViewerSource;
   Transaction: TransactionSource;
   Viewer: ViewerSource;
   Wait: Wait;
@@ -2979,6 +3647,8 @@ export type DutyResolvers<ContextType = Context, ParentType extends ResolversPar
   retryAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   status?: Resolver<ResolversTypes['DutyStatus'], ParentType, ContextType>;
   token?: Resolver<Maybe<ResolversTypes['Token']>, ParentType, ContextType>;
+  tournament?: Resolver<Maybe<ResolversTypes['Tournament']>, ParentType, ContextType>;
+  tournamentId?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   transactionHash?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
   updatedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   why?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
@@ -3198,6 +3868,7 @@ export type LobbyResolvers<ContextType = Context, ParentType extends ResolversPa
   steps?: Resolver<ResolversTypes['StepConnection'], ParentType, ContextType, RequireFields<LobbyStepsArgs, 'first'>>;
   stuck?: Resolver<Maybe<ResolversTypes['Stuck']>, ParentType, ContextType>;
   token?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
+  tournamentMatch?: Resolver<Maybe<ResolversTypes['TournamentMatch']>, ParentType, ContextType>;
   transactionHash?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
   view?: Resolver<Maybe<ResolversTypes['JSON']>, ParentType, ContextType, Partial<LobbyViewArgs>>;
   viewer?: Resolver<ResolversTypes['Viewer'], ParentType, ContextType, RequireFields<LobbyViewerArgs, 'address'>>;
@@ -3300,7 +3971,9 @@ export type PlayerResolvers<ContextType = Context, ParentType extends ResolversP
   collectables?: Resolver<ResolversTypes['CollectableConnection'], ParentType, ContextType, RequireFields<PlayerCollectablesArgs, 'first'>>;
   lobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType, RequireFields<PlayerLobbiesArgs, 'first' | 'orderBy'>>;
   nickname?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  profiles?: Resolver<ResolversTypes['ProfileConnection'], ParentType, ContextType, RequireFields<PlayerProfilesArgs, 'first'>>;
   totals?: Resolver<ResolversTypes['PlayerTotalConnection'], ParentType, ContextType, RequireFields<PlayerTotalsArgs, 'first'>>;
+  tournaments?: Resolver<ResolversTypes['TournamentConnection'], ParentType, ContextType, RequireFields<PlayerTournamentsArgs, 'first' | 'orderBy'>>;
   waitingLobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType, RequireFields<PlayerWaitingLobbiesArgs, 'first'>>;
 };
 
@@ -3366,6 +4039,71 @@ export type PositionEdgeResolvers<ContextType = Context, ParentType extends Reso
   node?: Resolver<ResolversTypes['Position'], ParentType, ContextType>;
 };
 
+export type PrizeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Prize'] = ResolversParentTypes['Prize']> = {
+  amount?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  bps?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  entrant?: Resolver<Maybe<ResolversTypes['TournamentEntrant']>, ParentType, ContextType>;
+  place?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type ProfileResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Profile'] = ResolversParentTypes['Profile']> = {
+  address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  createdAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  draws?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  game?: Resolver<ResolversTypes['Game'], ParentType, ContextType>;
+  heldBy?: Resolver<Maybe<ResolversTypes['Tournament']>, ParentType, ContextType>;
+  history?: Resolver<ResolversTypes['ProfileChangeConnection'], ParentType, ContextType, RequireFields<ProfileHistoryArgs, 'first'>>;
+  holder?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  losses?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  nickname?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  player?: Resolver<ResolversTypes['Player'], ParentType, ContextType>;
+  rank?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  tournamentsPlayed?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  wins?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type ProfileChangeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ProfileChange'] = ResolversParentTypes['ProfileChange']> = {
+  blockNumber?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  draws?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  kind?: Resolver<ResolversTypes['ProfileChangeKind'], ParentType, ContextType>;
+  lobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType>;
+  lobbyId?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  losses?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  timestamp?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  tournament?: Resolver<ResolversTypes['Tournament'], ParentType, ContextType>;
+  tournamentId?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  tournamentsPlayed?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  wins?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type ProfileChangeConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ProfileChangeConnection'] = ResolversParentTypes['ProfileChangeConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['ProfileChangeEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['ProfileChange']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type ProfileChangeEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ProfileChangeEdge'] = ResolversParentTypes['ProfileChangeEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['ProfileChange'], ParentType, ContextType>;
+};
+
+export type ProfileConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ProfileConnection'] = ResolversParentTypes['ProfileConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['ProfileEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Profile']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type ProfileEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['ProfileEdge'] = ResolversParentTypes['ProfileEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Profile'], ParentType, ContextType>;
+};
+
 export type QueryResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Query'] = ResolversParentTypes['Query']> = {
   catalogue?: Resolver<Array<ResolversTypes['Engine']>, ParentType, ContextType>;
   dailyTotals?: Resolver<ResolversTypes['DailyTotalConnection'], ParentType, ContextType, RequireFields<QueryDailyTotalsArgs, 'first'>>;
@@ -3376,10 +4114,14 @@ export type QueryResolvers<ContextType = Context, ParentType extends ResolversPa
   lobbies?: Resolver<ResolversTypes['LobbyConnection'], ParentType, ContextType, RequireFields<QueryLobbiesArgs, 'first' | 'orderBy'>>;
   lobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType, RequireFields<QueryLobbyArgs, 'id'>>;
   player?: Resolver<ResolversTypes['Player'], ParentType, ContextType, RequireFields<QueryPlayerArgs, 'address'>>;
+  profile?: Resolver<Maybe<ResolversTypes['Profile']>, ParentType, ContextType, RequireFields<QueryProfileArgs, 'id'>>;
+  profiles?: Resolver<ResolversTypes['ProfileConnection'], ParentType, ContextType, RequireFields<QueryProfilesArgs, 'first' | 'orderBy'>>;
   replayDivergences?: Resolver<ResolversTypes['ReplayDivergenceConnection'], ParentType, ContextType, RequireFields<QueryReplayDivergencesArgs, 'first'>>;
   status?: Resolver<Maybe<ResolversTypes['Status']>, ParentType, ContextType>;
   stuckTotals?: Resolver<ResolversTypes['StuckTotalConnection'], ParentType, ContextType, RequireFields<QueryStuckTotalsArgs, 'first'>>;
   tokens?: Resolver<ResolversTypes['TokenConnection'], ParentType, ContextType, RequireFields<QueryTokensArgs, 'first'>>;
+  tournament?: Resolver<Maybe<ResolversTypes['Tournament']>, ParentType, ContextType, RequireFields<QueryTournamentArgs, 'id'>>;
+  tournaments?: Resolver<ResolversTypes['TournamentConnection'], ParentType, ContextType, RequireFields<QueryTournamentsArgs, 'first' | 'orderBy'>>;
   transaction?: Resolver<Maybe<ResolversTypes['Transaction']>, ParentType, ContextType, RequireFields<QueryTransactionArgs, 'hash'>>;
 };
 
@@ -3450,6 +4192,8 @@ export type ReplayDivergenceResolvers<ContextType = Context, ParentType extends 
   seat?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
   seq?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
   step?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  tournament?: Resolver<Maybe<ResolversTypes['Tournament']>, ParentType, ContextType>;
+  tournamentId?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
 };
 
@@ -3557,7 +4301,9 @@ export type StatusResolvers<ContextType = Context, ParentType extends ResolversP
   headTimestamp?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
   hub?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   indexedBlock?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  profiles?: Resolver<Maybe<ResolversTypes['Address']>, ParentType, ContextType>;
   ready?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  tournaments?: Resolver<Maybe<ResolversTypes['Address']>, ParentType, ContextType>;
 };
 
 export type StepResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Step'] = ResolversParentTypes['Step']> = {
@@ -3617,6 +4363,7 @@ export type SubscriptionResolvers<ContextType = Context, ParentType extends Reso
   player?: SubscriptionResolver<ResolversTypes['PlayerUpdate'], "player", ParentType, ContextType, RequireFields<SubscriptionPlayerArgs, 'address'>>;
   replayDivergences?: SubscriptionResolver<ResolversTypes['DivergencesUpdate'], "replayDivergences", ParentType, ContextType, Partial<SubscriptionReplayDivergencesArgs>>;
   status?: SubscriptionResolver<Maybe<ResolversTypes['Status']>, "status", ParentType, ContextType>;
+  tournament?: SubscriptionResolver<ResolversTypes['TournamentUpdate'], "tournament", ParentType, ContextType, RequireFields<SubscriptionTournamentArgs, 'id'>>;
   transaction?: SubscriptionResolver<ResolversTypes['Transaction'], "transaction", ParentType, ContextType, RequireFields<SubscriptionTransactionArgs, 'hash'>>;
 };
 
@@ -3649,6 +4396,139 @@ export type TokenConnectionResolvers<ContextType = Context, ParentType extends R
 export type TokenEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TokenEdge'] = ResolversParentTypes['TokenEdge']> = {
   cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
   node?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
+};
+
+export type TournamentResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Tournament'] = ResolversParentTypes['Tournament']> = {
+  blockNumber?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  callOffReason?: Resolver<Maybe<ResolversTypes['CallOffReason']>, ParentType, ContextType>;
+  createdAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  creator?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  divergences?: Resolver<ResolversTypes['ReplayDivergenceConnection'], ParentType, ContextType, RequireFields<TournamentDivergencesArgs, 'first'>>;
+  drawLobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType>;
+  endedAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  entrants?: Resolver<Array<ResolversTypes['TournamentEntrant']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  game?: Resolver<ResolversTypes['Game'], ParentType, ContextType>;
+  held?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  id?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  playerCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  pool?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  prizes?: Resolver<Array<ResolversTypes['Prize']>, ParentType, ContextType>;
+  randomness?: Resolver<Maybe<ResolversTypes['Bytes']>, ParentType, ContextType>;
+  replay?: Resolver<ResolversTypes['TournamentReplay'], ParentType, ContextType>;
+  round?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  roundCount?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  rounds?: Resolver<Array<ResolversTypes['TournamentRound']>, ParentType, ContextType>;
+  standings?: Resolver<Array<ResolversTypes['TournamentEntrant']>, ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['TournamentStatus'], ParentType, ContextType>;
+  terms?: Resolver<ResolversTypes['TournamentTerms'], ParentType, ContextType>;
+  token?: Resolver<ResolversTypes['Token'], ParentType, ContextType>;
+  transactionHash?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  viewer?: Resolver<ResolversTypes['TournamentViewer'], ParentType, ContextType, RequireFields<TournamentViewerArgs, 'address'>>;
+  winner?: Resolver<Maybe<ResolversTypes['Address']>, ParentType, ContextType>;
+  winnerNickname?: Resolver<Maybe<ResolversTypes['String']>, ParentType, ContextType>;
+};
+
+export type TournamentConnectionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentConnection'] = ResolversParentTypes['TournamentConnection']> = {
+  edges?: Resolver<Array<ResolversTypes['TournamentEdge']>, ParentType, ContextType>;
+  nodes?: Resolver<Array<ResolversTypes['Tournament']>, ParentType, ContextType>;
+  pageInfo?: Resolver<ResolversTypes['PageInfo'], ParentType, ContextType>;
+  totalCount?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type TournamentEdgeResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentEdge'] = ResolversParentTypes['TournamentEdge']> = {
+  cursor?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  node?: Resolver<ResolversTypes['Tournament'], ParentType, ContextType>;
+};
+
+export type TournamentEntrantResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentEntrant'] = ResolversParentTypes['TournamentEntrant']> = {
+  address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  award?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  entry?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  isHome?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  joinedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  nickname?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  outInRound?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  paidTo?: Resolver<Maybe<ResolversTypes['Address']>, ParentType, ContextType>;
+  place?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  player?: Resolver<ResolversTypes['Player'], ParentType, ContextType>;
+  profile?: Resolver<ResolversTypes['Profile'], ParentType, ContextType>;
+  profileId?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  seed?: Resolver<Maybe<ResolversTypes['Int']>, ParentType, ContextType>;
+  wasAbsent?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+};
+
+export type TournamentLobbyResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentLobby'] = ResolversParentTypes['TournamentLobby']> = {
+  attempt?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  endBy?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  enterBy?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  lobby?: Resolver<ResolversTypes['Lobby'], ParentType, ContextType>;
+  lobbyId?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  openedAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  recordedAt?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  result?: Resolver<ResolversTypes['MatchResult'], ParentType, ContextType>;
+};
+
+export type TournamentMatchResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentMatch'] = ResolversParentTypes['TournamentMatch']> = {
+  advancing?: Resolver<Maybe<ResolversTypes['TournamentEntrant']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  first?: Resolver<Maybe<ResolversTypes['TournamentEntrant']>, ParentType, ContextType>;
+  index?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  isBye?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  isDecided?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  lobbies?: Resolver<Array<ResolversTypes['TournamentLobby']>, ParentType, ContextType>;
+  round?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  second?: Resolver<Maybe<ResolversTypes['TournamentEntrant']>, ParentType, ContextType>;
+  status?: Resolver<ResolversTypes['TournamentMatchStatus'], ParentType, ContextType>;
+  tournament?: Resolver<ResolversTypes['Tournament'], ParentType, ContextType>;
+  tournamentId?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+};
+
+export type TournamentReplayResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentReplay'] = ResolversParentTypes['TournamentReplay']> = {
+  status?: Resolver<ResolversTypes['ReplayStatus'], ParentType, ContextType>;
+};
+
+export type TournamentRoundResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentRound'] = ResolversParentTypes['TournamentRound']> = {
+  matches?: Resolver<Array<ResolversTypes['TournamentMatch']>, ParentType, ContextType>;
+  number?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type TournamentTermsResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentTerms'] = ResolversParentTypes['TournamentTerms']> = {
+  closesAt?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  config?: Resolver<ResolversTypes['Bytes'], ParentType, ContextType>;
+  entryFee?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  matchSeconds?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  matchStake?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  minPlayers?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  prizeBps?: Resolver<Array<ResolversTypes['Int']>, ParentType, ContextType>;
+  showUpSeconds?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+  size?: Resolver<ResolversTypes['Int'], ParentType, ContextType>;
+};
+
+export type TournamentUpdateResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentUpdate'] = ResolversParentTypes['TournamentUpdate']> = {
+  cause?: Resolver<ResolversTypes['UpdateCause'], ParentType, ContextType>;
+  reorged?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  resume?: Resolver<ResolversTypes['String'], ParentType, ContextType>;
+  tournament?: Resolver<Maybe<ResolversTypes['Tournament']>, ParentType, ContextType>;
+};
+
+export type TournamentViewerResolvers<ContextType = Context, ParentType extends ResolversParentTypes['TournamentViewer'] = ResolversParentTypes['TournamentViewer']> = {
+  action?: Resolver<ResolversTypes['TournamentAction'], ParentType, ContextType>;
+  address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
+  canJoin?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  collectCall?: Resolver<Maybe<ResolversTypes['Call']>, ParentType, ContextType, Partial<TournamentViewerCollectCallArgs>>;
+  collectable?: Resolver<ResolversTypes['BigInt'], ParentType, ContextType>;
+  enterBy?: Resolver<Maybe<ResolversTypes['BigInt']>, ParentType, ContextType>;
+  enterCall?: Resolver<Maybe<ResolversTypes['Call']>, ParentType, ContextType>;
+  entrant?: Resolver<Maybe<ResolversTypes['TournamentEntrant']>, ParentType, ContextType>;
+  final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  joinCall?: Resolver<Maybe<ResolversTypes['Call']>, ParentType, ContextType>;
+  lobby?: Resolver<Maybe<ResolversTypes['Lobby']>, ParentType, ContextType>;
+  match?: Resolver<Maybe<ResolversTypes['TournamentMatch']>, ParentType, ContextType>;
+  profile?: Resolver<Maybe<ResolversTypes['Profile']>, ParentType, ContextType>;
+  sendHomeCall?: Resolver<Maybe<ResolversTypes['Call']>, ParentType, ContextType>;
 };
 
 export type TransactionResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Transaction'] = ResolversParentTypes['Transaction']> = {
@@ -3756,6 +4636,13 @@ export type Resolvers<ContextType = Context> = {
   Position?: PositionResolvers<ContextType>;
   PositionConnection?: PositionConnectionResolvers<ContextType>;
   PositionEdge?: PositionEdgeResolvers<ContextType>;
+  Prize?: PrizeResolvers<ContextType>;
+  Profile?: ProfileResolvers<ContextType>;
+  ProfileChange?: ProfileChangeResolvers<ContextType>;
+  ProfileChangeConnection?: ProfileChangeConnectionResolvers<ContextType>;
+  ProfileChangeEdge?: ProfileChangeEdgeResolvers<ContextType>;
+  ProfileConnection?: ProfileConnectionResolvers<ContextType>;
+  ProfileEdge?: ProfileEdgeResolvers<ContextType>;
   Query?: QueryResolvers<ContextType>;
   RandomnessRequest?: RandomnessRequestResolvers<ContextType>;
   RandomnessRequestConnection?: RandomnessRequestConnectionResolvers<ContextType>;
@@ -3790,6 +4677,17 @@ export type Resolvers<ContextType = Context> = {
   Token?: TokenResolvers<ContextType>;
   TokenConnection?: TokenConnectionResolvers<ContextType>;
   TokenEdge?: TokenEdgeResolvers<ContextType>;
+  Tournament?: TournamentResolvers<ContextType>;
+  TournamentConnection?: TournamentConnectionResolvers<ContextType>;
+  TournamentEdge?: TournamentEdgeResolvers<ContextType>;
+  TournamentEntrant?: TournamentEntrantResolvers<ContextType>;
+  TournamentLobby?: TournamentLobbyResolvers<ContextType>;
+  TournamentMatch?: TournamentMatchResolvers<ContextType>;
+  TournamentReplay?: TournamentReplayResolvers<ContextType>;
+  TournamentRound?: TournamentRoundResolvers<ContextType>;
+  TournamentTerms?: TournamentTermsResolvers<ContextType>;
+  TournamentUpdate?: TournamentUpdateResolvers<ContextType>;
+  TournamentViewer?: TournamentViewerResolvers<ContextType>;
   Transaction?: TransactionResolvers<ContextType>;
   Viewer?: ViewerResolvers<ContextType>;
   Wait?: WaitResolvers<ContextType>;

@@ -17,4 +17,5 @@ export type Update = {
 export type LobbyUpdate = Update & { id: bigint }
 export type LobbiesUpdate = Update & { page: QueryLobbiesArgs }
 export type PlayerUpdate = Update & { address: Address }
+export type TournamentUpdate = Update & { id: bigint }
 export type DivergencesUpdate = Update

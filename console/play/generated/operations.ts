@@ -25,6 +25,11 @@ export type AdvisedAction =
   | 'HIT'
   | 'STAY';
 
+export type CallOffReason =
+  | 'NO_RANDOMNESS'
+  | 'STALLED'
+  | 'UNFILLED';
+
 export type CollectableKind =
   | 'CLAIM'
   | 'PAYOUT'
@@ -41,12 +46,17 @@ export type DivergenceKind =
   | 'ENGINE_ERROR'
   | 'FOLD'
   | 'LEDGER'
+  | 'PAIRING'
   | 'PHASE'
   | 'PREVIEW'
+  | 'PRIZE'
+  | 'PROFILE'
   | 'PROOF'
   | 'RECIPIENTS'
   | 'REJECTED'
+  | 'RESULT'
   | 'SETTLEMENT'
+  | 'STANDINGS'
   | 'STATE';
 
 export type DutyFilter = {
@@ -54,6 +64,7 @@ export type DutyFilter = {
   kind?: InputMaybe<Scalars['String']['input']>;
   lobbyId?: InputMaybe<Scalars['BigInt']['input']>;
   status?: InputMaybe<DutyStatus>;
+  tournamentId?: InputMaybe<Scalars['BigInt']['input']>;
 };
 
 export type DutyLane =
@@ -115,17 +126,41 @@ export type LobbyPhase =
   | 'WAITING_PLAYER_ACTION'
   | 'WAITING_RANDOMNESS';
 
+export type MatchResult =
+  | 'BOTH_ABSENT'
+  | 'CANCELLED'
+  | 'DRAWN'
+  | 'FIRST_ABSENT'
+  | 'FIRST_WON'
+  | 'PENDING'
+  | 'SECOND_ABSENT'
+  | 'SECOND_WON'
+  | 'TIMED_OUT';
+
 export type Period =
   | 'ALL_TIME'
   | 'DAY'
   | 'MONTH'
   | 'WEEK';
 
+export type ProfileChangeKind =
+  | 'DREW'
+  | 'JOINED'
+  | 'LOST'
+  | 'RETURNED'
+  | 'SEEDED'
+  | 'WON';
+
+export type ProfileOrder =
+  | 'TOURNAMENTS_PLAYED'
+  | 'WINS';
+
 export type ReplayDivergenceFilter = {
   game?: InputMaybe<Scalars['Address']['input']>;
   kind?: InputMaybe<DivergenceKind>;
   lobbyId?: InputMaybe<Scalars['BigInt']['input']>;
   resolved?: InputMaybe<Scalars['Boolean']['input']>;
+  tournamentId?: InputMaybe<Scalars['BigInt']['input']>;
 };
 
 export type ReplayStatus =
@@ -164,6 +199,44 @@ export type TimeoutPolicy =
   | 'FORFEIT'
   | 'NONE'
   | 'SKIP';
+
+export type TournamentAction =
+  | 'COLLECT'
+  | 'ENTER_MATCH'
+  | 'JOIN'
+  | 'NONE'
+  | 'PLAY'
+  | 'WAIT';
+
+export type TournamentFilter = {
+  game?: InputMaybe<Scalars['Address']['input']>;
+  player?: InputMaybe<Scalars['Address']['input']>;
+  status?: InputMaybe<TournamentStatus>;
+  statuses?: InputMaybe<Array<TournamentStatus>>;
+  token?: InputMaybe<Scalars['Address']['input']>;
+};
+
+export type TournamentMatchStatus =
+  | 'BETTER_SEED'
+  | 'BOTH_ABSENT'
+  | 'BYE'
+  | 'CALLED_OFF'
+  | 'EMPTY'
+  | 'PLAYING'
+  | 'WAITING'
+  | 'WALKOVER'
+  | 'WON';
+
+export type TournamentOrder =
+  | 'ID_ASC'
+  | 'ID_DESC';
+
+export type TournamentStatus =
+  | 'CALLED_OFF'
+  | 'DRAWING'
+  | 'FINISHED'
+  | 'OPEN'
+  | 'PLAYING';
 
 export type UpdateCause =
   | 'CHANGED'
