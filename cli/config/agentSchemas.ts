@@ -44,9 +44,11 @@ export const dealerSchema = shared
 
 export const houseSchema = shared
   .extend({
-    tokens: byToken(z.strictObject({ maxStake: amount, maxTables: tableCount })),
+    tokens: byToken(z.strictObject({ maxStake: amount, minStake: amount.optional(), maxTables: tableCount })),
     dealers: addresses,
     minTurnSeconds: clock,
+    maxClockSeconds: clock,
+    maxRakeBps: z.int().min(0).max(10_000),
     invitedOnly: z.boolean(),
   })
   .partial()

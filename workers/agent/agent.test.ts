@@ -25,11 +25,15 @@ describe('planStakes', () => {
 })
 
 it('has no room past maxTables, or without the gas money or the tokens', () => {
-  const [agent, wanted] = [{ policy: { maxTables: 2, lowBalance: 10n } }, { token, stake: 5n }]
-  expect(whyNoRoom(agent, wanted, [wanted], { gas: 10n, tokens: 5n })).toBeUndefined()
+  const [agent, wanted] = [
+    { policy: { maxTables: 2, lowBalance: 10n }, mostGas: 3n },
+    { token, stake: 5n },
+  ]
+  expect(whyNoRoom(agent, wanted, [wanted], { gas: 22n, gasPrice: 2n, tokens: 5n })).toBeUndefined()
+  expect(whyNoRoom(agent, wanted, [wanted], { gas: 21n, gasPrice: 2n, tokens: 5n })).toMatch(/see 2 tables through/)
   expect(whyNoRoom(agent, wanted, [wanted, wanted])).toMatch(/maxTables of 2/)
-  expect(whyNoRoom(agent, wanted, [], { gas: 9n, tokens: 5n })).toMatch(/lowBalance/)
-  expect(whyNoRoom(agent, wanted, [], { gas: 10n, tokens: 4n })).toMatch(/does not have 5/)
+  expect(whyNoRoom(agent, wanted, [], { gas: 9n, gasPrice: 0n, tokens: 5n })).toMatch(/lowBalance/)
+  expect(whyNoRoom(agent, wanted, [], { gas: 10n, gasPrice: 0n, tokens: 4n })).toMatch(/does not have 5/)
 })
 
 it("keeps apart two calls of one table, and an approval from its token's stakes", () => {

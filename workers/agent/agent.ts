@@ -32,7 +32,7 @@ export type AgentPolicy = {
   games: readonly Address[] | undefined
   /** No transaction offers more for a unit of gas, in wei. */
   maxFeePerGas: bigint
-  /** With less gas money, in wei, it takes no new table. */
+  /** The gas money, in wei, that it keeps beyond what its tables could cost. */
   lowBalance: bigint
 }
 
@@ -41,6 +41,8 @@ export type Agent = {
   role: AgentRole
   address: Address
   policy: AgentPolicy
+  /** The most gas that one table can cost it, if the players drag it out to ten deals. */
+  mostGas: bigint
   /** The data of its entry. */
   entryData: Hex
   /** What it has staked on a table; 0 if it is not in it. */

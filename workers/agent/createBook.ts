@@ -1,17 +1,19 @@
 import { sql } from 'kysely'
+import type { Address } from 'viem'
 import { readTokenBalance } from '../../chain/readTokenBalance.js'
 import { type AgentTableRow, isOpenTable } from '../../db/agentTables.js'
 import type { Db } from '../../db/connect.js'
 import type { Lease } from '../../db/leases.js'
 import { whyHoldStill } from '../plan/runPlanner.js'
 import { inTurn } from '../record/inTurn.js'
+import { priceOf, readMarket } from '../send/fees.js'
 import { readBalance } from '../send/keyRecords.js'
 import { type AgentParts, isLive, type Sight, type Table, titles } from './agent.js'
 import type { Moment } from './createTableReader.js'
 import { type Horizon, readUnseen } from './errands.js'
 import { type Found, findTables } from './findTables.js'
 import { wants } from './readStakes.js'
-import { whyNoRoom } from './whyNoRoom.js'
+import { type Means, whyNoRoom } from './whyNoRoom.js'
 
 /** An agent's record of its tables, by which it keeps its limits. Only its leader writes it. */
 export type Book = {
@@ -23,6 +25,9 @@ export type Book = {
 }
 
 type Change = Pick<AgentTableRow, 'lobbyId' | 'game' | 'token' | 'status'> & { stake?: bigint; reason?: string }
+
+/** What one look at the waiting tables reads once, however many they are. */
+type Pass = { now(): Promise<Moment>; means: Map<Address, Means> }
 
 const placeOf = ({ lobby, game }: Table) => ({ lobbyId: lobby.id, game, token: lobby.token })
 
@@ -55,30 +60,35 @@ export function createBook(parts: AgentParts, lease: Lease): Book {
 
   const isAtRisk = (table: Table | undefined): table is Table => !!table && isLive(table) && agent.stakeIn(table) > 0n
 
+  async function readMeans(token: Address, open: readonly AgentTableRow[], at: Moment): Promise<Means> {
+    let tokens = (await readTokenBalance(rpc, { token, holder: address, at: at.head.hash })) ?? 0n
+    for (const row of open.filter((one) => one.token === token))
+      if (await wants(agent, (await reader.see(row, at)).head, row)) tokens -= row.stake
+    const [gas, market] = await Promise.all([readBalance(rpc, address), readMarket(rpc)])
+    return { tokens, gas, gasPrice: priceOf(market) }
+  }
+
   /** Why it does not take a table now; `null` if it has, and `undefined` if the node does not show it waiting. */
-  async function tryTaking(
-    table: Table,
-    stake: bigint,
-    now: () => Promise<Moment>,
-  ): Promise<string | null | undefined> {
+  async function tryTaking(table: Table, stake: bigint, pass: Pass): Promise<string | null | undefined> {
     const [wanted, open] = [{ ...placeOf(table), stake }, await readOpen()]
     const overLimit = whyNoRoom(agent, wanted, open)
     if (overLimit) return overLimit
-    const at = await now()
+    const at = await pass.now()
+    const means = pass.means.get(wanted.token) ?? (await readMeans(wanted.token, open, at))
+    pass.means.set(wanted.token, means)
+    const reason = whyNoRoom(agent, wanted, open, means)
+    if (reason) return reason
     if (!(await wants(agent, (await reader.see(wanted, at)).head, wanted))) return undefined
 
-    let tokens = (await readTokenBalance(rpc, { token: wanted.token, holder: address, at: at.head.hash })) ?? 0n
-    for (const row of open.filter(({ token }) => token === wanted.token))
-      if (await wants(agent, (await reader.see(row, at)).head, row)) tokens -= row.stake
-    const reason = whyNoRoom(agent, wanted, open, { tokens, gas: await readBalance(rpc, address) })
-    if (!reason) await write({ ...wanted, status: 'JOINING' })
-    return reason ?? null
+    await write({ ...wanted, status: 'JOINING' })
+    pass.means.delete(wanted.token)
+    return null
   }
 
-  async function consider({ table, status, reason: lastReason }: Found, now: () => Promise<Moment>): Promise<void> {
+  async function consider({ table, status, reason: lastReason }: Found, pass: Pass): Promise<void> {
     const judgement = await agent.judge(table)
     if (!judgement) return
-    const reason = 'reason' in judgement ? judgement.reason : await tryTaking(table, judgement.stake, now)
+    const reason = 'reason' in judgement ? judgement.reason : await tryTaking(table, judgement.stake, pass)
     if (reason && (status !== 'LEFT' || reason !== lastReason))
       await write({ ...placeOf(table), status: 'LEFT', reason })
   }
@@ -98,7 +108,8 @@ export function createBook(parts: AgentParts, lease: Lease): Book {
         if (isAtRisk(head)) await write({ ...placeOf(head), status: 'PLAYING', stake: agent.stakeIn(head) })
       }
       if (found.length === 0 || (await whyHoldStill(db))) return
-      for (const one of found) await consider(one, now)
+      const pass = { now, means: new Map<Address, Means>() }
+      for (const one of found) await consider(one, pass)
     },
 
     async follow(row, { head, deep }, horizon) {

@@ -13,6 +13,9 @@ import { withoutSecrets } from './withoutSecrets.js'
 /** Proofs have a queue of their own, so that none stands before a reveal. */
 export type AgentQueues = { steps: BullQueue<AgentJob>; proofs?: BullQueue<AgentJob> | undefined }
 
+/** Two loops' steps, so that no crowd of waiting tables can delay one that has a stake on it. */
+export type Planner = Record<'serveOpen' | 'takeNew', () => Promise<boolean>>
+
 /** With no new block, what is still due is queued again after this long. */
 const RETRY_MS = 1000
 const ROUTINE_FAILURES = 2
@@ -24,16 +27,15 @@ async function tryEach(parts: readonly Promise<void>[]): Promise<void> {
 }
 
 /**
- * Returns the step of an agent's leader, which queues what is due. Only new tables come from the read models. Those
+ * An agent's leader takes tables and queues what is due. Only new tables come from the read models. Those
  * that it has taken are read from the node, so they are served while the indexer is down. With none, it asks nothing.
  */
-export function createPlanner(parts: AgentParts, lease: Lease, queues: AgentQueues): () => Promise<boolean> {
+export function createPlanner(parts: AgentParts, lease: Lease, queues: AgentQueues): Planner {
   const { agent, db, reader, warnOnce } = parts
   const book = createBook(parts, lease)
   /** The tokens in which a stake may wait, or an allowance be left over. */
   let unsettled: Set<Address> | undefined
   let last: { hash?: Hex; at: number } = { at: 0 }
-  let failures = 0
 
   /** A job that is queued or running is not queued twice. A new leader does not wait for those of a dead one. */
   async function enqueue({ queue }: BullQueue<AgentJob>, name: string, id: string, job: AgentJob): Promise<void> {
@@ -79,16 +81,20 @@ export function createPlanner(parts: AgentParts, lease: Lease, queues: AgentQueu
     last = { hash: at.head.hash, at: Date.now() }
   }
 
-  return async () => {
-    const planned = planOpen()
-    try {
-      await tryEach([planned, planned.catch(() => {}).then(book.takeNew)])
-      failures = 0
-    } catch (error) {
-      // A throw would back the loop off, and so make every table wait for the one that fails.
-      if (++failures > ROUTINE_FAILURES)
-        warnOnce(`${titles[agent.role]} failed, and keeps trying: ${withoutSecrets(error)}`)
+  function asStep(work: () => Promise<void>): () => Promise<boolean> {
+    let failures = 0
+    return async () => {
+      try {
+        await work()
+        failures = 0
+      } catch (error) {
+        // A throw would back the loop off, and so make every table wait for the one that fails.
+        if (++failures > ROUTINE_FAILURES)
+          warnOnce(`${titles[agent.role]} failed, and keeps trying: ${withoutSecrets(error)}`)
+      }
+      return false
     }
-    return false
   }
+
+  return { serveOpen: asStep(planOpen), takeNew: asStep(book.takeNew) }
 }

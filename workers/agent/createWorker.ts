@@ -37,7 +37,8 @@ export function createWorker(parts: AgentParts, sender: Sender, signal: AbortSig
     horizon: Horizon,
     isStillWanted = async (_tx: Db) => true,
   ): Promise<string | undefined> {
-    const [simulation, market] = await Promise.all([simulate(rpc, agent.address, call), readMarket(rpc)])
+    // On the pending block, a resignation that is never mined could make every reveal look refused.
+    const [simulation, market] = await Promise.all([simulate(rpc, agent.address, call, 'latest'), readMarket(rpc)])
     if (!simulation.ok) return explainRevert(simulation.data, 'no reason').replace(/\(.*/s, '')
     const gas = { gas: Number(simulation.estimate), limit: Number(simulation.gas) }
     const mayEnter = async (tx: Db): Promise<boolean> => (await isFree(tx, errand, horizon)) && isStillWanted(tx)

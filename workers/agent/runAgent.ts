@@ -72,12 +72,14 @@ export async function runAgent(options: AgentOptions, agent: Agent, signal: Abor
   }
 
   const leadAgent: Task = (signal) =>
-    lead({ db, role: name, seconds, log }, signal, (lease, signal) =>
-      runTogether(signal, [
-        loop(title, createPlanner(parts, lease, queues), ['head', 'projection'], PLAN_POLL_MS),
+    lead({ db, role: name, seconds, log }, signal, (lease, signal) => {
+      const { serveOpen, takeNew } = createPlanner(parts, lease, queues)
+      return runTogether(signal, [
+        loop(title, serveOpen, ['head', 'projection'], PLAN_POLL_MS),
+        loop(`${title}'s search for tables`, takeNew, ['projection'], PLAN_POLL_MS),
         loop(`${title}'s watch on receipts`, createReceiptWatcher(sending), ['head', 'log'], resendMs / 2),
-      ]),
-    )
+      ])
+    })
 
   async function start(signal: AbortSignal): Promise<boolean> {
     // Whatever else first saw the key would enter it as a keeper's.

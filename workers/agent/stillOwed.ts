@@ -22,10 +22,10 @@ export function stillOwed(parts: AgentParts): Tender['stillAllowed'] {
     return !!lobbyId && !!game && agent.stepAt(await reader.see({ lobbyId: BigInt(lobbyId), game }, at))?.id === id
   }
 
-  return async ({ address }, calls, _market, at) => {
+  return async ({ address }, calls) => {
     const [call] = calls
     if (!call?.errand || !(await isOwed(call.errand))) return []
-    const simulation = await simulate(rpc, address, call, at).catch((error) => {
+    const simulation = await simulate(rpc, address, call, 'latest').catch((error) => {
       // The tender reads the error's kind, and its loop logs the words.
       throw Object.assign(error, { message: withoutSecrets(error), stack: undefined })
     })

@@ -2,11 +2,11 @@ import { formatEther } from 'viem'
 import type { Agent, OpenTable } from './agent.js'
 
 /** What an agent has to join with: gas money, and the table's token less what it has set aside and not yet posted. */
-export type Means = { gas: bigint; tokens: bigint }
+export type Means = { gas: bigint; gasPrice: bigint; tokens: bigint }
 
 /** Why an agent cannot take one more table beside those that are open. Without `means`, only its limits are asked. */
 export function whyNoRoom(
-  { policy, whyFull }: Pick<Agent, 'policy' | 'whyFull'>,
+  { policy, mostGas, whyFull }: Pick<Agent, 'policy' | 'mostGas' | 'whyFull'>,
   wanted: OpenTable,
   open: readonly OpenTable[],
   means?: Means,
@@ -15,5 +15,8 @@ export function whyNoRoom(
   const full = whyFull?.(wanted, open)
   if (full || !means) return full
   if (means.gas < policy.lowBalance) return `Its gas money is under its lowBalance of ${formatEther(policy.lowBalance)}`
+  // A key that runs dry forfeits every table, so each must be paid for before it is taken.
+  if (means.gas < policy.lowBalance + BigInt(open.length + 1) * mostGas * means.gasPrice)
+    return `Its gas money could not see ${open.length + 1} tables through their longest matches`
   return means.tokens < wanted.stake ? `It does not have ${wanted.stake} of the token to spare` : undefined
 }

@@ -20,6 +20,8 @@ export type DealerOptions = AgentOptions & {
   onProof?(seconds: number): void
 }
 
+/** Ten deals, each with a seed, a proof and 44 reveals. */
+const MOST_GAS = 10n * (250_000n + 500_000n + 44n * 250_000n)
 const DEALS_KEPT = 1024
 const GAMES_KEPT = 256
 const ASK_GAME_AGAIN_MS = 60_000
@@ -82,6 +84,7 @@ export async function runDealer(options: DealerOptions, signal: AbortSignal): Pr
     role: 'DEALER',
     address,
     policy,
+    mostGas: MOST_GAS,
     entryData: pushflipEntryCodec.encode({ kind: 'BOND' }),
     stakeIn: ({ config, state }) => (config.dealer === address ? state.bond : 0n),
     async judge(table) {

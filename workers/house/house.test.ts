@@ -9,7 +9,7 @@ import { judgeSeat, whyOverTables } from './judgeSeat.js'
 import { createHouse } from './runHouse.js'
 
 const BASE = 8453
-const limits = { tokens: { [token]: { maxStake: 1000n, maxTables: 1 } }, dealers: [dealer] }
+const limits = { tokens: { [token]: { maxStake: 1000n, minStake: 1000n, maxTables: 1 } }, dealers: [dealer] }
 const policy = housePolicy(limits, BASE)
 const lastSeat = ({ state, ...change } = {}) => tableWith({ ...change, state: { seats: [seat(alice)], ...state } })
 
@@ -30,6 +30,10 @@ describe("the House's limits", () => {
     [{ lobby: { token: other } }, /no limits for the token/],
     [{ config: { dealer: other } }, /not among its dealers/],
     [{ config: { turnSeconds: 59 } }, /under its minTurnSeconds/],
+    [{ config: { dealerSeconds: 601 } }, /over its maxClockSeconds/],
+    [{ lobby: { feeBps: 334 }, config: { dealerPay: 0n } }, /rake of up to 1002 bps/],
+    [{ lobby: { feeBps: 200 }, config: { dealerPay: 100n } }, /rake of up to 1100 bps/],
+    [{ config: { unit: 1n }, state: { seats: [seat(alice, 500n)] } }, /under its minStake/],
   ])('say why a table is left: %#', (change, reason) => {
     expect(judgeSeat(policy, house, lastSeat(change)).reason).toMatch(reason)
   })

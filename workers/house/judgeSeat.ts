@@ -6,14 +6,20 @@ import type { HousePolicy } from './housePolicy.js'
 
 function whyNot(policy: HousePolicy, table: Table, stake: bigint): string | undefined {
   const { lobby, config, state } = table
-  const { tokens, dealers, minTurnSeconds } = policy
+  const { tokens, dealers, minTurnSeconds, maxClockSeconds, maxRakeBps } = policy
   const limits = tokens?.[lobby.token]
   if (state.seats.some((seat) => seat.stake !== stake)) return `Not every stake is ${houseStakeUnits} units`
   if (tokens && !limits) return `It has no limits for the token ${lobby.token}`
   if (limits && stake > limits.maxStake) return `A stake of ${stake} is over its maxStake of ${limits.maxStake}`
+  if (stake < (limits?.minStake ?? 0n)) return `A stake of ${stake} is under its minStake of ${limits?.minStake}`
   if (dealers && !dealers.includes(config.dealer)) return `The dealer ${config.dealer} is not among its dealers`
   if (config.turnSeconds < minTurnSeconds)
     return `A turnSeconds of ${config.turnSeconds} is under its minTurnSeconds of ${minTurnSeconds}`
+  const clock = Math.max(config.turnSeconds, config.dealerSeconds)
+  if (clock > maxClockSeconds) return `A clock of ${clock} s is over its maxClockSeconds of ${maxClockSeconds}`
+  // The prize bears the fee on the stakes, and on a bond of up to twice as much.
+  const rakeBps = 3 * lobby.feeBps + Number((10_000n * config.dealerPay) / (BigInt(config.seatCount) * stake))
+  if (rakeBps > maxRakeBps) return `A rake of up to ${rakeBps} bps is over its maxRakeBps of ${maxRakeBps}`
   return whyOtherGame(policy, table)
 }
 

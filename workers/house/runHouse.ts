@@ -16,6 +16,9 @@ export type HouseOptions = AgentOptions & {
   ownAddresses: readonly Address[]
 }
 
+/** Ten deals, each with ten hits and a stay. */
+const MOST_GAS = 10n * 11n * 200_000n
+
 /** `undefined` for a lobby that is open to all. */
 async function readInvitation(db: Db, lobbyId: bigint, house: Address): Promise<boolean | undefined> {
   const invitees = await db.selectFrom('invitees').select('address').where('lobbyId', '=', lobbyId).execute()
@@ -45,6 +48,7 @@ export function createHouse(
     role: 'HOUSE',
     address,
     policy,
+    mostGas: MOST_GAS,
     entryData: '0x',
     stakeIn: (table) => table.state.seats[seatOf(address, table)]?.stake ?? 0n,
     async judge(table) {
