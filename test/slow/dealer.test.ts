@@ -271,8 +271,8 @@ it('has the House play a match, after which the keeper pays the dealer, a sponso
     burned: 0,
     status: expect.stringMatching(/STAYED|BUST/),
   })
-  const steps = await database.db.selectFrom('steps').selectAll().where('lobbyId', '=', table.lobbyId).execute()
-  expect(steps.at(-1).actor).toBe(house)
+  const steps = database.db.selectFrom('steps').select('actor').where('lobbyId', '=', table.lobbyId)
+  expect(await steps.orderBy('step', 'desc').executeTakeFirst()).toEqual({ actor: house })
   const { pot, protocolFeeBps } = await chain.readHub('getLobby', table.lobbyId)
   const net = (amount) => (amount * BigInt(10_000 - protocolFeeBps)) / 10_000n
   const gains = (await balancesOf([dealer, sponsor, BURN, alice, house])).map(
