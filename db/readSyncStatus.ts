@@ -19,12 +19,18 @@ export type SyncStatus = {
   ingestedBlock: bigint | null
   /** The block through which the read models are current. */
   indexedBlock: bigint | null
-  /** The hub's events in the log, in the read models, and checked by the replay. */
+  /** Positions, which count both contracts' events: of the log's end, the read models and the replay. */
   logLength: bigint
-  eventCount: bigint
+  projectedCount: bigint
   replayedCount: bigint
-  /** The verified digest of the log's last event: the hub's `logTail()` at `ingestedBlock`. An adapted hub has none. */
+  /** The hub's own events in the read models. It is no position. */
+  eventCount: bigint
+  /** The verified digest of the hub's last event: its `logTail()` at `ingestedBlock`. An adapted hub has none. */
   digest: Hex | null
+  /** The tournaments contract, if the hub has listed one, and its `logTail()` at `ingestedBlock`. */
+  tournaments: Address | null
+  tournamentsCount: bigint
+  tournamentsDigest: Hex | null
   rebuilding: boolean
   /** Why the read models should not be taken as current; `null` if they are caught up. */
   notReady: string | null
@@ -55,7 +61,13 @@ export async function readSyncStatus(db: Db): Promise<SyncStatus | undefined> {
   const { rows } = await sql<Row>`
     select chain_id, hub, head_block, head_timestamp, finalized_block, ingested_block, log_length, problem,
       adapter, gaps, case when adapter is null then log_digest end as digest,
-      least(projection.position, projection.rewind_to) as event_count,
+      tournaments, tournaments_count, tournaments_digest,
+      least(projection.position, projection.rewind_to) as projected_count,
+      least(projection.position, projection.rewind_to) - coalesce((
+        select seq + 1 from events
+        where hub_event_count is not null and position <= least(projection.position, projection.rewind_to)
+        order by position desc limit 1
+      ), 0) as event_count,
       least(replay.position, replay.rewind_to) as replayed_count,
       projection.rewind_to is not null as rewinding,
       projection.refold_from is not null as rebuilding,

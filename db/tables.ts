@@ -43,6 +43,11 @@ export type ChainTable = {
   problem: string | null
   adapter: string | null
   gaps: Generated<HubGap[]>
+  tournaments: Address | null
+  tournamentsListingSeq: bigint | null
+  tournamentsListingDigest: Hex | null
+  tournamentsCount: Generated<bigint>
+  tournamentsDigest: Hex | null
 }
 
 export type CursorName = 'projection' | 'replay'
@@ -71,6 +76,8 @@ export type EventRow = {
   transactionHash: Hex
   topics: Hex
   data: Hex
+  tournamentId: bigint | null
+  hubEventCount: bigint | null
 }
 
 export type GameRow = {

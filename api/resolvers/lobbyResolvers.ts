@@ -12,7 +12,7 @@ export type LobbySettlement = Settlement & { remaining: bigint; deferred: boolea
 
 const openings = perRequest(
   ({ db, syncStatus }) =>
-    new DataLoader(async (ids: readonly bigint[]) => loadOpenings(db, ids, (await syncStatus())?.eventCount ?? 0n)),
+    new DataLoader(async (ids: readonly bigint[]) => loadOpenings(db, ids, (await syncStatus())?.projectedCount ?? 0n)),
 )
 
 export const lobbyResolvers: LobbyResolvers = {

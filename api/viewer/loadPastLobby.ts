@@ -17,7 +17,7 @@ type Moment = { atStep: number | null; atBlock: bigint | null }
 
 /** Logs end where the read models do, so that no past is ahead of the present. */
 const archive = perRequest(({ db, syncStatus }) => {
-  const end = async (): Promise<bigint> => (await syncStatus())?.eventCount ?? 0n
+  const end = async (): Promise<bigint> => (await syncStatus())?.projectedCount ?? 0n
   return {
     left: lobbyLimits.pastEvents,
     lengths: new DataLoader(async (ids: readonly bigint[]) => {

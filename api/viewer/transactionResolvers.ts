@@ -13,7 +13,7 @@ type Row = Transaction & { lobbyId: bigint | null }
 const touched = perRequest(
   ({ db, syncStatus }) =>
     new DataLoader(async (hashes: readonly Hex[]) => {
-      const end = (await syncStatus())?.eventCount ?? 0n
+      const end = (await syncStatus())?.projectedCount ?? 0n
       // `offset 0` keeps the planner to the index, which is of a hash of the hash.
       const { rows } = await sql<Row>`
         select distinct hash, block_number, lobby_id from unnest(${hashes}::text[]) wanted (hash), lateral (

@@ -10,7 +10,14 @@ const leasedRoles = ['indexer', 'replay', 'workers', 'webhook']
 /** How far the indexer and the replay have come, and what the replay and the audit have found. */
 export async function readSyncFigures(db: Db): Promise<{ isReady: boolean; figures: Figure[] }> {
   const status = await readSyncStatus(db)
-  const { headBlock, indexedBlock, headTimestamp, logLength = 0n, eventCount = 0n, replayedCount = 0n } = status ?? {}
+  const {
+    headBlock,
+    indexedBlock,
+    headTimestamp,
+    logLength = 0n,
+    projectedCount = 0n,
+    replayedCount = 0n,
+  } = status ?? {}
   const unreplayed = await db
     .selectFrom('events')
     .select('timestamp')
@@ -26,7 +33,7 @@ export async function readSyncFigures(db: Db): Promise<{ isReady: boolean; figur
     ['head_block', 'The newest block that the indexer has seen.', headBlock ?? 0],
     ['indexed_block', 'The block through which the read models are current.', indexedBlock ?? 0],
     ['log_events', 'Events in the verified log.', logLength],
-    ['projected_events', 'Events in the read models.', eventCount],
+    ['projected_events', 'Events in the read models.', projectedCount],
     ['replayed_events', 'Events that the replay has checked.', replayedCount],
     ['replay_lag_events', 'Events in the log that the replay has yet to check.', logLength - replayedCount],
     ['replay_lag_seconds', 'How much older than the head the first of those events is.', replayLag],

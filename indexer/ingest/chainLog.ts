@@ -12,6 +12,8 @@ export type ChainLog = {
    * is stored is what was verified.
    */
   bytes: Buffer
+  /** Only on a log of the tournaments: it comes after that many of the hub's. */
+  hubEventCount?: bigint
 }
 
 /** Some of the hub's logs, in any order, said to be all that there are in the blocks up to `toBlock`. */

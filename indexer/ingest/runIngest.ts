@@ -98,7 +98,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     const follower = { rpc, heads, hubLog: openLog(), patienceMs, onHead, signal }
     for await (const stretch of followChain(follower, { cursor, tail: await storedTail() })) {
       yield storeStretch(stretch, { hub, head: stretch.head, lease })
-      handOver.add(stretch.logs)
+      handOver.add(stretch.logs, stretch.tail.count)
       recovered()
       showSync(...stretch.progress)
     }

@@ -81,8 +81,8 @@ export async function caughtUp(chain, { db }, { replay = true, timeout = 60_000 
     return {
       unasked: unasked.rows.length,
       onHead: headHash === head.hash && status.indexedBlock === head.number,
-      unprojected: count - status.eventCount,
-      unreplayed: replay ? count - status.replayedCount : 0n,
+      unprojected: count - status.eventCount + status.logLength - status.projectedCount,
+      unreplayed: replay ? status.logLength - status.replayedCount : 0n,
       busy: cursors.filter(isBusy).length,
       unobserved: (await db.selectFrom('observations').select('lobbyId').where('pending', '=', true).execute()).length,
     }

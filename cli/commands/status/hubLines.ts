@@ -27,6 +27,12 @@ function tokenLine({ token, symbol, decimals, toPlayers, fees, hubBalance }: Rep
   return ['Token', `${token} ${symbol ?? ''}: ${owes}; holds ${show(hubBalance)}`]
 }
 
+function tournamentLines({ tournaments, tournamentsCount, tournamentsDigest }: Report): Line[] {
+  if (!tournaments) return []
+  const events = counted(Number(tournamentsCount), 'event')
+  return [['Tournaments', `${tournaments}: ${events}, digest ${tournamentsDigest ?? 'none yet'}`]]
+}
+
 /** How far the indexer has come, and what the hub holds. */
 export function hubLines(report: Report): Line[] {
   const { lobbies, stuck, adapter } = report
@@ -35,8 +41,9 @@ export function hubLines(report: Report): Line[] {
     ['Hub', `${report.hub} on chain ${report.chainId}`],
     ['Ready', report.notReady ? `no. ${report.notReady}` : 'yes'],
     ['Blocks', `indexed ${report.indexedBlock ?? 'none'} of ${report.headBlock ?? 'unknown'}`],
-    ['Events', `${report.logLength} in the log, ${report.eventCount} projected, ${report.replayedCount} replayed`],
+    ['Events', `${report.logLength} in the log, ${report.projectedCount} projected, ${report.replayedCount} replayed`],
     adapter ? ['Adapter', adapter] : ['Digest', digest],
+    ...tournamentLines(report),
     ...report.gaps.map(({ name, switchesOff }): Line => ['Off', `The hub logs no ${name}. ${switchesOff}`]),
     [
       'Lobbies',
