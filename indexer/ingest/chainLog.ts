@@ -23,8 +23,17 @@ export type BlockRange = { fromBlock: bigint; toBlock: bigint }
 
 const WORD = 32
 const ZERO_WORD = new Uint8Array(WORD)
-/** Where things are in `bytes`. The data opens with its stamp: `seq`, the digest and the time. */
-export const AT = { selector: 0, subject: 32, block: 64, data: 96, digest: 128, digestEnd: 152, time: 160 } as const
+/** Where things are in `bytes`. The data opens with its stamp: `seq`, the digest and the time. A tournament's has one more word. */
+export const AT = {
+  selector: 0,
+  subject: 32,
+  block: 64,
+  data: 96,
+  digest: 128,
+  digestEnd: 152,
+  time: 160,
+  hubEventCount: 192,
+} as const
 
 const isWord = (value: unknown): value is string => typeof value === 'string' && value.length === 2 + 2 * WORD
 const isHash = (value: unknown): value is string => isWord(value) && /^0x[0-9a-fA-F]+$/.test(value)

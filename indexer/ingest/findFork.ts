@@ -1,76 +1,54 @@
-import type { Address, Hex } from 'viem'
-import { type BlockRef, getBlock, type Head } from '../../chain/blocks.js'
+import type { Address } from 'viem'
+import { getBlock, type Head } from '../../chain/blocks.js'
 import type { Rpc } from '../../chain/createRpc.js'
 import { readLogTail } from '../../chain/hubViews.js'
 import type { Db } from '../../db/connect.js'
-import { decodeStamp, type LogTail } from '../../engine/index.js'
 import { digestOf, parseLogs } from './chainLog.js'
-
-/** The last block of our log that is still on the chain, with the position and tail at its end. */
-export type ForkPoint = { position: bigint; block: BlockRef; tail: LogTail }
+import { type LogPoint, pointAfter, tailAt } from './storedLog.js'
 
 export type ForkSearch = {
   db: Db
   rpc: Rpc
   hub: Address
+  tournaments: Address | undefined
   head: Head
   /** Also doubt the contents of blocks whose hash is right: a provider may have made up a log and its digest. */
   checkDigests: boolean
 }
 
-async function endOfBlockAt(db: Db, position: bigint): Promise<ForkPoint> {
-  const block = db.selectFrom('events').select('blockNumber').where('position', '=', position)
-  const later = await db
-    .selectFrom('events')
-    .select('position')
-    .where('position', '>', position)
-    .where('blockNumber', '>', block)
-    .orderBy('position')
-    .limit(1)
-    .executeTakeFirst()
-  const last = await db
-    .selectFrom('events')
-    .select(['position', 'blockNumber', 'blockHash', 'data'])
-    .$if(later !== undefined, (query) => query.where('position', '<', later?.position ?? 0n))
-    .orderBy('position', 'desc')
-    .limit(1)
-    .executeTakeFirstOrThrow()
-  const { seq, digest } = decodeStamp(last.data)
-  return {
-    position: last.position,
-    block: { number: last.blockNumber, hash: last.blockHash },
-    tail: { count: seq + 1n, digest },
-  }
+/** Whether our tail of one contract is false, by its view or, if that state is pruned, by the log of its last event. */
+async function isDisproved(search: ForkSearch, contract: 'hub' | 'tournaments', point: LogPoint): Promise<boolean> {
+  const { db, rpc, [contract]: address } = search
+  if (!address) return false
+  const ours = await tailAt(db, contract, point.position)
+  const view = await readLogTail(rpc, address, point.block.hash).catch(() => undefined)
+  if (view) return ours ? view.digest !== ours.tail.digest : view.count > 0n
+  if (!ours) return false
+  const logs = parseLogs(await rpc.request('eth_getLogs', [{ address, blockHash: ours.blockHash }]), address)
+  const twin = logs.find((log) => log.seq === ours.tail.count - 1n)
+  return twin !== undefined && digestOf(twin) !== ours.tail.digest
 }
 
-/** The digest at our tail, by the hub's view or, if that state is pruned, by the log. `undefined`: no evidence. */
-async function digestOnChain({ rpc, hub }: ForkSearch, { block, tail }: ForkPoint): Promise<Hex | undefined> {
-  const view = await readLogTail(rpc, hub, block.hash).catch(() => undefined)
-  if (view) return view.digest
-  const logs = parseLogs(await rpc.request('eth_getLogs', [{ address: hub, blockHash: block.hash }]), hub)
-  const twin = logs.find((log) => log.seq === tail.count - 1n)
-  return twin && digestOf(twin)
-}
-
-async function isOnChain(search: ForkSearch, point: ForkPoint): Promise<boolean> {
-  const { block, tail } = point
+async function isOnChain(search: ForkSearch, point: LogPoint): Promise<boolean> {
+  const { block } = point
   if (block.number > search.head.number) return false
   if ((await getBlock(search.rpc, block.number)).hash !== block.hash) return false
-  return !search.checkDigests || ((await digestOnChain(search, point)) ?? tail.digest) === tail.digest
+  if (!search.checkDigests) return true
+  return !(await isDisproved(search, 'hub', point)) && !(await isDisproved(search, 'tournaments', point))
 }
 
 /**
- * Searches our events, newest first in doubling steps and then by halves, so that a reorg of any depth costs a few
- * headers and needs no archive node. `undefined` if none of them is on the chain.
+ * The last block of our log that is still on the chain. It searches our events, newest first in doubling steps and then
+ * by halves, so that a reorg of any depth costs a few headers and needs no archive node. `undefined` if none of them is.
  */
-export async function findFork(search: ForkSearch, logLength: bigint): Promise<ForkPoint | undefined> {
-  let kept: ForkPoint | undefined
+export async function findFork(search: ForkSearch, logLength: bigint): Promise<LogPoint | undefined> {
+  let kept: LogPoint | undefined
   let firstLost = logLength + 1n
   for (let stride = 1n; (kept?.position ?? 0n) + 1n < firstLost; stride *= 2n) {
     const back = firstLost > stride ? firstLost - stride : 1n
     const position = kept ? (kept.position + firstLost) / 2n : back
-    const point = await endOfBlockAt(search.db, position)
-    if (await isOnChain(search, point)) kept = point
+    const point = await pointAfter(search.db, position)
+    if (point && (await isOnChain(search, point))) kept = point
     else firstLost = position
   }
   return kept

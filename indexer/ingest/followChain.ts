@@ -1,8 +1,8 @@
 import { type BlockRef, getBlock, type Head } from '../../chain/blocks.js'
 import type { Rpc } from '../../chain/createRpc.js'
 import type { Heads } from '../../chain/watchHeads.js'
-import type { LogTail } from '../../engine/index.js'
 import type { Stretch } from './catchUp.js'
+import type { Tails } from './storedLog.js'
 
 /** Our log may hold what the chain does not. `findFork` decides how much, if any. */
 export class Forked extends Error {
@@ -12,14 +12,16 @@ export class Forked extends Error {
   }
 }
 
-/** What lies between our log, which ends at `cursor` with `tail`, and the head. */
-export type Ahead = { cursor: BlockRef | undefined; tail: LogTail; fromBlock: bigint; head: Head }
+/** What lies between our log, which ends at `cursor` with these tails, and the head. */
+export type Ahead = Tails & { cursor: BlockRef | undefined; fromBlock: bigint; head: Head }
 
-export type Fetched = Stretch & { progress: readonly [done: number, total: number] }
+export type Fetched = Stretch & Tails & { progress: readonly [done: number, total: number] }
 
 /** A hub's history on the chain. Each stretch that it reads is stored before it is asked for the next. */
 export type HubLog = {
   firstBlock(head: Head): Promise<bigint>
+  /** Throws if our log, which the chain at `head` contains, must be cut all the same. */
+  review?(tails: Tails, head: Head, signal: AbortSignal): Promise<void>
   read(ahead: Ahead, signal: AbortSignal): AsyncIterable<Fetched>
 }
 
@@ -40,10 +42,10 @@ const STUCK_PATIENCES = 4
 /** Follows the chain from `cursor` for ever, yielding what to store. It throws on a fork and on a provider's fault. */
 export async function* followChain(
   follower: Follower,
-  start: { cursor: BlockRef | undefined; tail: LogTail },
+  start: Tails & { cursor: BlockRef | undefined },
 ): AsyncIterable<Fetched & { head: Head }> {
   const { rpc, heads, hubLog, patienceMs, onHead, signal } = follower
-  let { cursor, tail } = start
+  let { cursor, tail, tournaments } = start
   let shorterSince: number | undefined
   let movedAt = Date.now()
 
@@ -64,6 +66,7 @@ export async function* followChain(
     }
     shorterSince = undefined
     if (head.hash === cursor?.hash) {
+      await hubLog.review?.({ tail, tournaments }, head, signal)
       await onHead(head, 'current')
       if (rpc.endpointCount > 1 && Date.now() - movedAt > STUCK_PATIENCES * patienceMs) {
         rpc.distrust()
@@ -77,12 +80,14 @@ export async function* followChain(
       if (isReplaced) throw new Forked(head)
     }
 
+    await hubLog.review?.({ tail, tournaments }, head, signal)
     const fromBlock = cursor ? cursor.number + 1n : await hubLog.firstBlock(head)
     if (fromBlock < head.number) await onHead(head, 'behind')
-    for await (const stretch of hubLog.read({ cursor, tail, fromBlock, head }, signal)) {
+    for await (const stretch of hubLog.read({ cursor, tail, tournaments, fromBlock, head }, signal)) {
       yield { ...stretch, head }
       cursor = stretch.through
       tail = stretch.tail
+      tournaments = stretch.tournaments
     }
   }
 }

@@ -8,7 +8,7 @@ import { describeError } from '../../engine/printable.js'
 import { type BlockRange, type LogPage, parseLogs } from './chainLog.js'
 import type { LogPages } from './rpcLogs.js'
 
-export type GatewayOptions = { url: string; hub: Address; rpcPages: LogPages; log: Logger }
+export type GatewayOptions = { url: string; contract: Address; rpcPages: LogPages; log: Logger }
 
 export type Gateway = {
   pages: LogPages
@@ -29,7 +29,7 @@ class OneTryClient extends HttpClient {
 }
 
 /** Backfills through the Subsquid processor's gateway source. The RPC serves whatever it lacks, fails at or gets wrong. */
-export function gatewayLogs({ url, hub, rpcPages, log }: GatewayOptions): Gateway {
+export function gatewayLogs({ url, contract, rpcPages, log }: GatewayOptions): Gateway {
   const client = new ArchiveClient({ url, http: new OneTryClient({ log: null }), queryTimeout: QUERY_TIMEOUT_MS })
   const archive = new EvmArchive(client)
   const fields = { log: { address: true, topics: true, data: true, transactionHash: true } }
@@ -43,13 +43,13 @@ export function gatewayLogs({ url, hub, rpcPages, log }: GatewayOptions): Gatewa
 
   async function* gatewayPages({ fromBlock, toBlock }: BlockRange): AsyncIterable<LogPage> {
     const range = { from: Number(fromBlock), to: Math.min(Number(toBlock), await archive.getFinalizedHeight()) }
-    const requests = [{ range, request: { logs: [{ address: [hub] }], fields } }]
+    const requests = [{ range, request: { logs: [{ address: [contract] }], fields } }]
     for await (const { blocks } of archive.getFinalizedBlocks(requests, true)) {
       const logs = blocks.flatMap(({ header, logs }) =>
         logs.map((one) => ({ ...one, blockNumber: header.height, blockHash: header.hash })),
       )
       wasUsed = true
-      yield { logs: parseLogs(logs, hub), toBlock: BigInt(blocks.at(-1)?.header.height ?? range.from - 1) }
+      yield { logs: parseLogs(logs, contract), toBlock: BigInt(blocks.at(-1)?.header.height ?? range.from - 1) }
     }
   }
 

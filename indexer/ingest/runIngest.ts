@@ -7,20 +7,21 @@ import type { Db } from '../../db/connect.js'
 import type { Lease } from '../../db/leases.js'
 import { backOff } from '../../db/runLoop.js'
 import { showProgress } from '../../db/showProgress.js'
-import { emptyTail, type HubAdapter, type LogTail } from '../../engine/index.js'
+import { emptyTail, type HubAdapter } from '../../engine/index.js'
 import { describeError } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
 import { adaptedLog } from '../adapt/adaptedLog.js'
 import { bindAdapter } from '../adapt/bindAdapter.js'
 import type { HandOver } from '../createHandOver.js'
-import { parseLogs } from './chainLog.js'
+import { createPages } from './createPages.js'
 import { createProgress } from './createProgress.js'
 import { cutLog } from './cutLog.js'
 import { findFork } from './findFork.js'
+import { findTournaments } from './findTournaments.js'
 import { type Follower, Forked, followChain } from './followChain.js'
-import { provedLog } from './provedLog.js'
-import { rpcLogs } from './rpcLogs.js'
+import { provedLog, Relisted } from './provedLog.js'
 import { type Commit, createSquid } from './squid.js'
+import { type LogPoint, lengthOf, pointBefore, readTails, type Tails } from './storedLog.js'
 import { storeStretch } from './storeStretch.js'
 import { BrokenLog } from './verifyLogs.js'
 
@@ -44,7 +45,10 @@ const PATIENCE_MS = 5000
 const FAILURES_BEFORE_ALARM = 3
 const REMINDER_MS = 60_000
 
-/** Appends the hub's verified logs to `events`, through any fault and any reorg, until `signal` aborts. */
+const tookBack = (length: bigint, kept: LogPoint | undefined): string =>
+  `took back ${length - (kept?.position ?? 0n)} events, and going on from ${kept ? `block ${kept.block.number}` : 'the start'}`
+
+/** Appends the verified logs of the hub and its tournaments to `events`, through any fault and any reorg, until `signal` aborts. */
 export async function runIngest(options: IngestOptions, signal: AbortSignal): Promise<void> {
   const {
     db,
@@ -62,14 +66,12 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
   } = options
   const squid = createSquid(options.databaseUrl, log)
   const progress = createProgress(db, lease)
-  const { pages: rpcPages, suspectCap } = rpcLogs(rpc, hub, parseLogs)
   // Only a digest lets us take logs from a third party.
-  const url = adapter ? undefined : options.gatewayUrl
-  const gateway = url ? (await import('./gatewayLogs.js')).gatewayLogs({ url, hub, rpcPages, log }) : undefined
-  const pages = gateway?.pages ?? rpcPages
+  const pages = await createPages(rpc, adapter ? undefined : options.gatewayUrl, log)
+  const finder = findTournaments({ db, rpc, hub })
   const openLog = adapter
     ? adaptedLog({ db, rpc, hub, adapter, startBlock: startBlock ?? 0n })
-    : () => provedLog({ rpc, hub, pages, startBlock })
+    : () => provedLog({ rpc, chainId, hub, pagesOf: pages.of, finder, startBlock })
   const showSync = showProgress(log, 'Syncing', adapter ? 'blocks' : 'events')
   let isBound = false
   let failures = 0
@@ -86,19 +88,13 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     if (state === 'current') recovered()
   }
 
-  async function storedTail(): Promise<LogTail> {
-    const { logLength, logDigest } = await db
-      .selectFrom('chain')
-      .select(['logLength', 'logDigest'])
-      .executeTakeFirstOrThrow()
-    return logDigest ? { count: logLength, digest: logDigest } : emptyTail(chainId, hub)
-  }
+  const storedTails = async (): Promise<Tails> => ({ tail: emptyTail(chainId, hub), ...(await readTails(db)) })
 
   async function* source(cursor: BlockRef | undefined): AsyncIterable<Commit> {
     const follower = { rpc, heads, hubLog: openLog(), patienceMs, onHead, signal }
-    for await (const stretch of followChain(follower, { cursor, tail: await storedTail() })) {
+    for await (const stretch of followChain(follower, { cursor, ...(await storedTails()) })) {
       yield storeStretch(stretch, { hub, head: stretch.head, lease })
-      handOver.add(stretch.logs, stretch.tail.count)
+      handOver.add(stretch.logs, lengthOf(stretch))
       recovered()
       showSync(...stretch.progress)
     }
@@ -117,24 +113,31 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
   /** Cuts what the chain, which is at least `height` high, no longer has. */
   async function recover(height: bigint, { checkDigests }: { checkDigests: boolean }): Promise<void> {
     const head = await headFrom(height)
-    const { count } = await storedTail()
-    const fork = await findFork({ db, rpc, hub, head, checkDigests }, count)
-    const lost = count - (fork?.position ?? 0n)
-    if (checkDigests && lost === 0n) return
+    const tails = await storedTails()
+    const length = lengthOf(tails)
+    const fork = await findFork({ db, rpc, hub, tournaments: tails.tournaments?.address, head, checkDigests }, length)
+    if (checkDigests && (fork?.position ?? 0n) === length) return
     handOver.clear()
-    await cutLog(db, lease, fork)
+    const kept = await cutLog(db, lease, fork)
     onIncident?.('reorg')
     const cause = checkDigests ? 'The stored log differs from the hub’s' : 'The chain reorganised'
-    log.info(
-      `${cause}: took back ${lost} events, and going on from ${fork ? `block ${fork.block.number}` : 'the start'}`,
-    )
+    log.info(`${cause}: ${tookBack(length, kept)}`)
+  }
+
+  async function relist({ found, firstBlock, message }: Relisted): Promise<void> {
+    const length = lengthOf(await storedTails())
+    const point = await pointBefore(db, firstBlock)
+    handOver.clear()
+    const kept = await cutLog(db, lease, point, found)
+    log.info(`${message}: ${tookBack(length, kept)}`)
   }
 
   async function handle(error: unknown): Promise<void> {
+    if (error instanceof Relisted) return relist(error)
     const isBroken = error instanceof BrokenLog
     if (isBroken || error instanceof Forked) rpc.distrust()
     if (error instanceof Forked) return recover(error.head.number, { checkDigests: false })
-    if (isBroken) gateway?.distrust()
+    if (isBroken) pages.distrustGateway()
     onIncident?.(isBroken ? 'broken_log' : 'fault')
     log.debug({ err: error }, 'Ingest failed')
     if (failures < FAILURES_BEFORE_ALARM) return
@@ -146,7 +149,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     }
     await progress.stalled(problem)
     if (!isBroken) return rpc.distrust()
-    suspectCap()
+    pages.suspectCap()
     const { ingestedBlock } = await db.selectFrom('chain').select('ingestedBlock').executeTakeFirstOrThrow()
     await recover(ingestedBlock ?? 0n, { checkDigests: true })
   }

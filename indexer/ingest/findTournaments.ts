@@ -1,0 +1,108 @@
+import pLimit from 'p-limit'
+import { type Address, decodeFunctionResult, encodeFunctionData, getAbiItem, type Hex, toEventSelector } from 'viem'
+import type { Head } from '../../chain/blocks.js'
+import { type View, viewAt } from '../../chain/callView.js'
+import type { Rpc } from '../../chain/createRpc.js'
+import type { Db } from '../../db/connect.js'
+import {
+  decodeHubEvent,
+  decodeStamp,
+  pvpHubAbi,
+  pvpRulesAbi,
+  tournamentDrawAbi,
+  tournamentsAbi,
+} from '../../engine/index.js'
+import { decodeOrNot } from '../observe/askContracts.js'
+import { AT, type ChainLog, toRawLog } from './chainLog.js'
+import type { Listed } from './storedLog.js'
+
+/** Finds the first listing of a draw whose tournaments are our hub's. Each throws if the provider fails. */
+export type TournamentFinder = {
+  /** Among verified logs of the hub, before they are stored. */
+  among(logs: readonly ChainLog[], head: Head): Promise<Listed | undefined>
+  /**
+   * Among the stored listings that are older than the `known` one, by the rules that the observer has read. An older
+   * release passed over them, and a provider's wrong answer can make this one do so.
+   */
+  missed(known: Listed | undefined, head: Head): Promise<Listed | undefined>
+  /** Whether the contract is still there at this head. */
+  exists(listed: Listed, head: Head): Promise<boolean>
+}
+
+type Candidate = Listed['listing'] & { game: Address }
+
+const DRAW_RULES = 'tournament-draw'
+/** The first four bytes of its selector, which are quick to compare with every log's. */
+const GAME_SET_START = Number(toEventSelector(getAbiItem({ abi: pvpHubAbi, name: 'GameSet' })).slice(0, 10))
+const CALLS_AT_ONCE = 8
+const LOOK_AGAIN_MS = 2000
+/** For a game that calls itself a draw and led to no tournaments, as the provider may have been at fault. */
+const ASK_AGAIN_MS = 60_000
+
+const abi = [...pvpRulesAbi, ...tournamentDrawAbi, ...tournamentsAbi] as const
+type ViewName = 'rules' | 'TOURNAMENTS' | 'HUB' | 'DRAW' | 'startBlock' | 'logTail'
+
+/** The view's first value, in lower case. `undefined` if it reverts or returns nonsense. */
+async function ask(view: View, to: Address, functionName: ViewName): Promise<string | undefined> {
+  const answer = await view(to, encodeFunctionData({ abi, functionName }))
+  const [value] = [decodeOrNot(answer, (data) => decodeFunctionResult({ abi, functionName, data }))].flat()
+  return functionName === 'rules' ? value?.toString() : value?.toString().toLowerCase()
+}
+
+/** Only a contract that owns up to both the game and the hub, and has a log, is taken at the game's word. */
+async function tournamentsOf(view: View, hub: Address, game: Address): Promise<Address | undefined> {
+  if ((await ask(view, game, 'rules')) !== DRAW_RULES) return undefined
+  const address = (await ask(view, game, 'TOURNAMENTS')) as Hex | undefined
+  if (!address) return undefined
+  const names = ['HUB', 'DRAW', 'startBlock', 'logTail'] as const
+  const [itsHub, itsDraw, startBlock, count] = await Promise.all(names.map((name) => ask(view, address, name)))
+  return itsHub === hub && itsDraw === game && startBlock && count ? address : undefined
+}
+
+function toCandidate(log: ChainLog): Candidate[] {
+  const event = decodeHubEvent(toRawLog(log))
+  return event?.name === 'GameSet' && event.allowed ? [event] : []
+}
+
+export function findTournaments({ db, rpc, hub }: { db: Db; rpc: Rpc; hub: Address }): TournamentFinder {
+  let lookedAt = 0
+  const askedAt = new Map<Hex, number>()
+
+  async function firstOf(candidates: readonly Candidate[], head: Head): Promise<Listed | undefined> {
+    const view = viewAt(rpc, head.hash)
+    const found = await pLimit(CALLS_AT_ONCE).map(candidates, async ({ game, seq, digest }) => {
+      const address = await tournamentsOf(view, hub, game)
+      return address && { address, listing: { seq, digest } }
+    })
+    return found.find((listed) => listed !== undefined)
+  }
+
+  return {
+    among(logs, head) {
+      const listings = logs.filter(({ bytes }) => bytes.readUInt32BE(AT.selector) === GAME_SET_START)
+      return firstOf(listings.flatMap(toCandidate), head)
+    },
+
+    exists: async ({ address }, head) => (await ask(viewAt(rpc, head.hash), address, 'HUB')) === hub,
+
+    async missed(known, head) {
+      if (Date.now() - lookedAt < LOOK_AGAIN_MS) return undefined
+      const draws = await db
+        .selectFrom('games')
+        .innerJoin('events', 'events.position', 'games.position')
+        .select(['games.address as game', 'events.data'])
+        .where('games.rulesId', '=', DRAW_RULES)
+        .orderBy('games.position')
+        .execute()
+      const candidates = draws
+        .map(({ game, data }) => ({ game, ...decodeStamp(data) }))
+        .filter(({ seq }) => !known || seq < known.listing.seq)
+        .filter(({ digest }) => Date.now() - (askedAt.get(digest) ?? 0) >= ASK_AGAIN_MS)
+      const found = await firstOf(candidates, head)
+      if (found) return found
+      lookedAt = Date.now()
+      for (const { digest } of candidates) askedAt.set(digest, lookedAt)
+      return undefined
+    },
+  }
+}

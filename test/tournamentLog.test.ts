@@ -1,0 +1,66 @@
+import { afterAll, beforeAll, expect, it } from 'vitest'
+import { readLogAfter, readTournamentLogs } from '../db/readLog.js'
+import { readSyncStatus } from '../db/readSyncStatus.js'
+import { pvpHubAbi, tournamentsAbi } from '../engine/index.js'
+import { inOneBlock, loggedBy, storedEvents } from './support/bothLogs.js'
+import { startTestChain } from './support/chain.js'
+import { createTestDatabase } from './support/database.js'
+import { caughtUp, startRoles } from './support/roles.js'
+import { createTournaments } from './support/tournaments.js'
+
+let chain, database, roles, cup, id
+
+beforeAll(async () => {
+  ;[chain, database] = await Promise.all([startTestChain(), createTestDatabase()])
+  cup = createTournaments(chain)
+  id = await cup.seeded({ players: chain.players.slice(0, 2) })
+  roles = await startRoles(chain, database, { roles: ['indexer'] })
+  await caughtUp(chain, database, { replay: false })
+  await cup.playOut(id)
+  await cup.windUp(id)
+  const ofHub = (rate) => [chain.hub, pvpHubAbi, 'setFeeRate', rate]
+  const ofTournaments = (isOpen) => [cup.address, tournamentsAbi, 'setCreationOpen', isOpen]
+  await inOneBlock(chain, [
+    ofTournaments(true),
+    ofHub(1),
+    ofHub(2),
+    ofTournaments(false),
+    ofHub(3),
+    ofTournaments(true),
+  ])
+  await caughtUp(chain, database, { replay: false })
+})
+afterAll(() => roles.stop().finally(() => Promise.all([chain.stop(), database.stop()])))
+
+it('stores both contracts’ events in the order of the receipts, in a first sync and live', async () => {
+  const events = await storedEvents(database)
+  expect(events).toEqual(await loggedBy(chain, chain.hub, cup.address))
+  expect(events.slice(-6).map(({ contract }) => contract === chain.hub)).toEqual([
+    false,
+    true,
+    true,
+    false,
+    true,
+    false,
+  ])
+})
+
+it('reports each contract’s own tail, and positions that count both', async () => {
+  const [[eventCount, digest], [count, tournamentsDigest]] = [await chain.readHub('logTail'), await cup.read('logTail')]
+  expect(await readSyncStatus(database.db)).toMatchObject({
+    eventCount,
+    digest,
+    tournaments: cup.address,
+    tournamentsCount: count,
+    tournamentsDigest,
+    logLength: eventCount + count,
+    projectedCount: eventCount + count,
+  })
+})
+
+it('gives readers each contract’s events apart, and a tournament’s own', async () => {
+  const { entries, tournamentEntries, end } = await readLogAfter(database.db, 0n, 1000)
+  expect(BigInt(entries.length)).toBe(await chain.readHub('eventCount'))
+  expect(BigInt(tournamentEntries.length)).toBe(await cup.read('eventCount'))
+  expect(await readTournamentLogs(database.db, [id], end)).toEqual(tournamentEntries.slice(0, -3))
+})
