@@ -3,7 +3,7 @@ import { binaryArray, type ElementType, elementTypes } from './binaryArray.js'
 import type { Db } from './connect.js'
 
 /** `text[]` is for lists of hex, which need no quoting. */
-export type ColumnType = ElementType | 'numeric' | 'jsonb' | 'text[]'
+export type ColumnType = ElementType | 'numeric' | 'jsonb' | 'text[]' | 'int4[]'
 
 export type Statement = { sql: string; parameters: unknown[] }
 export type BulkInsert<Row> = (rows: readonly Row[]) => Statement | undefined
@@ -14,6 +14,7 @@ const conversions: Partial<Record<ColumnType, { sentAs: ElementType; convert(val
   numeric: { sentAs: 'ascii', convert: String },
   jsonb: { sentAs: 'text', convert: JSON.stringify },
   'text[]': { sentAs: 'ascii', convert: (value) => `{${value}}` },
+  'int4[]': { sentAs: 'ascii', convert: (value) => `{${value}}` },
 }
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely'
 import type { Db } from './connect.js'
 import type { CursorName } from './tables.js'
 
-export type Takeback = { reader: CursorName; revision: bigint; lobbyIds: readonly bigint[]; to: bigint }
+export type Takeback = { reader: CursorName; revision: bigint; lobbyIds: readonly bigint[]; tournamentIds: readonly bigint[]; to: bigint }
 
 /** The `account`s that have a part in the row `lobby`. */
 export const accountsOfLobby: RawBuilder<unknown> = sql`(
@@ -35,11 +35,12 @@ async function recordLobbies(tx: Db, { reader, revision, lobbyIds, to }: Takebac
 }
 
 /** The projection may already have dropped the lobby, and then only its own takeback knows the game. */
-async function recordDivergences(tx: Db, { reader, revision, lobbyIds, to }: Takeback): Promise<void> {
+async function recordDivergences(tx: Db, { reader, revision, lobbyIds, tournamentIds, to }: Takeback): Promise<void> {
   await sql`
     with lost as (
       select position, kind, lobby_id from replay_divergences
-      where lobby_id = any(${lobbyIds}::int8[]) and position > ${to}
+      where position > ${to}
+        and (tournament_id is null and lobby_id = any(${lobbyIds}::int8[]) or tournament_id = any(${tournamentIds}::int8[]))
     ), forgotten as (
       update finds set fingerprint = null where (position, kind) in (select position, kind from lost)
     )

@@ -38,6 +38,8 @@ export type TournamentTerms = {
 
 export type ProfileRecord = { wins: number; draws: number; losses: number; tournaments: number }
 
+export const emptyRecord: Readonly<ProfileRecord> = { wins: 0, draws: 0, losses: 0, tournaments: 0 }
+
 /** What every one carries. It comes after that many of the hub's events, and before the rest. */
 export type Mark = Stamp & { hubEventCount: bigint }
 
@@ -59,6 +61,8 @@ export type TournamentEvent =
   | Of<'TournamentCalledOff', { reason: CallOffReason }>
   | Of<'PlayerPaid', { player: Address; to: Address; amount: bigint }>
   | Of<'ProfileReturned', OfProfile>
+
+export type TournamentEventOf<Name extends TournamentEvent['name']> = Extract<TournamentEvent, { name: Name }>
 
 /** An event, and where it is in the log that it shares with the hub's. */
 export type TournamentEntry = { position: bigint; blockNumber: bigint; transactionHash: Hex; event: TournamentEvent }

@@ -6,6 +6,8 @@ import { lobbiesIn } from '../../db/lobbySelection.js'
 import { lobbiesBegunEarlier, readGovernanceLog } from '../../db/readLog.js'
 import { foldBatch } from './foldBatch.js'
 import { mendSums } from './mendSums.js'
+import { projectTournaments } from './projectTournaments.js'
+import { readStrayProfiles, refreshProfiles } from './refreshProfiles.js'
 import { retallyResults, tallyResults } from './tallyResults.js'
 
 /** Raise it with any change to what the fold writes that no migration fills in: each database then rebuilds by itself. */
@@ -27,6 +29,7 @@ export function createProjection(db: Db): LogReader {
   return {
     name: 'projection',
     version: PROJECTION_VERSION,
+    tournaments: projectTournaments(db),
 
     async advance(entries) {
       const ids = lobbiesBegunEarlier(entries)
@@ -58,7 +61,9 @@ export function createProjection(db: Db): LogReader {
       const statements = foldBatch([], await readGovernanceLog(db, position))
       const cursor = db.selectFrom('cursors').select('rewindTo').where('name', '=', 'projection')
       // This ends a rewind or a rebuild, and only a rebuild may take the time to check all history.
-      if ((await cursor.executeTakeFirstOrThrow()).rewindTo === null) statements.push(...(await mendSums(db)))
+      if ((await cursor.executeTakeFirstOrThrow()).rewindTo === null) {
+        statements.push(...(await mendSums(db)), refreshProfiles(await readStrayProfiles(db)))
+      }
       return {
         async write(tx) {
           await tx.deleteFrom('listings').execute()
