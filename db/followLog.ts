@@ -25,7 +25,7 @@ export type TournamentReader = {
   /** Up to `limit` tournaments whose rows reflect an event after `position`. */
   touchedAfter(position: bigint, limit: number): Promise<bigint[]>
   /** Those of these tournaments that an upgrade must refold. */
-  outdatedAmong?(tournaments: LobbySelection): Promise<bigint[]>
+  outdatedAmong?(tournaments: LobbySelection, upTo: bigint): Promise<bigint[]>
 }
 
 /** Something that derives rows from the log, lobby by lobby. */
@@ -133,7 +133,7 @@ export function followLog(options: FollowOptions): () => Promise<boolean> {
     const later = db.selectFrom('events').select('tournamentId').where('tournamentId', '>=', end)
     const next = (await later.orderBy('tournamentId').limit(1).executeTakeFirst())?.tournamentId ?? null
     const range = lobbiesFrom(from, next)
-    const outdated = cursor.version === reader.version ? undefined : await part.outdatedAmong?.(range)
+    const outdated = cursor.version === reader.version ? undefined : await part.outdatedAmong?.(range, cursor.position)
     const changes = [await part.refold(outdated ? lobbiesIn(outdated) : range, cursor.position)]
     return { cursor: { refoldTournamentsFrom: next }, changes }
   }
@@ -150,7 +150,8 @@ export function followLog(options: FollowOptions): () => Promise<boolean> {
   async function advance({ entries, tournamentEntries }: LogSlice, after: bigint, end: bigint): Promise<Move> {
     const changes = [await reader.advance(entries, after)]
     const ids = tournamentsOf(tournamentEntries)
-    if (changes[0] && reader.tournaments && ids.length > 0) changes.push(await reader.tournaments.advance(ids, after, end))
+    if (changes[0] && reader.tournaments && ids.length > 0)
+      changes.push(await reader.tournaments.advance(ids, after, end))
     return { cursor: { position: end }, changes }
   }
 

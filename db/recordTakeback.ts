@@ -2,7 +2,13 @@ import { type RawBuilder, sql } from 'kysely'
 import type { Db } from './connect.js'
 import type { CursorName } from './tables.js'
 
-export type Takeback = { reader: CursorName; revision: bigint; lobbyIds: readonly bigint[]; tournamentIds: readonly bigint[]; to: bigint }
+export type Takeback = {
+  reader: CursorName
+  revision: bigint
+  lobbyIds: readonly bigint[]
+  tournamentIds: readonly bigint[]
+  to: bigint
+}
 
 /** The `account`s that have a part in the row `lobby`. */
 export const accountsOfLobby: RawBuilder<unknown> = sql`(

@@ -15,6 +15,7 @@ import { gameOfOpening } from './gameOfOpening.js'
 import { insertDivergences } from './insertDivergences.js'
 import { type KnownStage, readStage } from './readStage.js'
 import { type Batch, replayBatch } from './replayBatch.js'
+import { replayTournaments } from './replayTournaments.js'
 import { restoreMatches } from './restoreMatches.js'
 import { type Revision, reviseRecord } from './reviseRecord.js'
 import { readPreviewed, recheckPreviews } from './runs/recheckPreviews.js'
@@ -137,6 +138,7 @@ export function createReplay(options: ReplayOptions): LogReader {
   return {
     name: 'replay',
     version: versionOf(engines),
+    tournaments: replayTournaments(options),
 
     upgrade: {
       isPossibleFrom: (version) => version.split(' ')[0] === String(CHECKS_VERSION),

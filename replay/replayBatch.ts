@@ -3,8 +3,8 @@ import { isLost } from '../engine/replay/isLost.js'
 import type { RunEvent } from '../engine/replay/seatRun.js'
 import { type DealtMatch, followDeals, hasDeals } from './deals/followDeals.js'
 
-/** How an event was checked. `isCompared`: an engine gave an answer to hold against the chain's. */
-export type Check = { lobbyId: bigint; build: string | null; isCompared: boolean }
+/** How an event of the lobby or tournament `id` was checked. `isCompared`: an engine gave an answer to hold against the chain's. */
+export type Check = { id: bigint; build: string | null; isCompared: boolean }
 
 export type Batch = {
   matches: Map<bigint, DealtMatch>
@@ -33,7 +33,11 @@ export function replayBatch(
     const deals = hasDeals(rules?.engine.descriptor) && followDeals(stage, previous?.deals, match.header, entry)
     matches.set(lobbyId, deals ? { ...match, deals } : match)
     const build = rules?.build ?? null
-    checks.set(entry.position, { lobbyId, build, isCompared: !!build && !wasLost && !divergences.some(gaveNoAnswer) })
+    checks.set(entry.position, {
+      id: lobbyId,
+      build,
+      isCompared: !!build && !wasLost && !divergences.some(gaveNoAnswer),
+    })
     return divergences
   })
   return { matches, divergences, checks, runEvents }

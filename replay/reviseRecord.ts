@@ -6,10 +6,12 @@ import type { Batch, Check } from './replayBatch.js'
 import type { PreviewFate } from './runs/recheckPreviews.js'
 
 type Key = Pick<Divergence, 'position' | 'kind'>
-type Recorded = Key & Pick<Divergence, 'lobbyId' | 'engineBuild'> & { resolvedAt: Date | null }
+/** `id` is its lobby's, or its tournament's if it is a tournament's. */
+type Recorded = Key & Pick<Divergence, 'engineBuild'> & { id: bigint; resolvedAt: Date | null }
+type Fate = 'drop' | 'keep' | 'cure'
 
 export type Revision = {
-  /** The lobbies with an open divergence that this replay could neither repeat nor cure. */
+  /** The lobbies or tournaments with an open divergence that this replay could neither repeat nor cure. */
   standing: Set<bigint>
   curedBy: Map<string, Key[]>
   /** Leaves room for all that the replay found, to be inserted as open. */
@@ -17,8 +19,8 @@ export type Revision = {
 }
 
 /** What becomes of a recorded divergence that a replay of its lobby did not find. */
-function fateOf(row: Recorded, check: Check | undefined): 'drop' | 'keep' | 'cure' {
-  const isCut = check?.lobbyId !== row.lobbyId
+function fateOf(row: Recorded, check: Check | undefined): Fate {
+  const isCut = check?.id !== row.id
   if (isCut) return 'drop'
   // No engine has a say in whether a proof holds.
   if (row.resolvedAt || row.kind === 'PROOF') return 'keep'
@@ -28,11 +30,7 @@ function fateOf(row: Recorded, check: Check | undefined): 'drop' | 'keep' | 'cur
 }
 
 /** The same for a preview's, which the check of its event says nothing about. */
-function previewFateOf(
-  row: Recorded,
-  check: Check | undefined,
-  fate: PreviewFate | undefined,
-): 'drop' | 'keep' | 'cure' {
+function previewFateOf(row: Recorded, check: Check | undefined, fate: PreviewFate | undefined): Fate {
   if (fate === 'cut') return 'drop'
   return fate === 'agrees' ? fateOf(row, check && { ...check, isCompared: true }) : 'keep'
 }
@@ -53,23 +51,47 @@ export async function reviseRecord(
 ): Promise<Revision> {
   const recorded = await db
     .selectFrom('replayDivergences')
-    .select(['position', 'kind', 'lobbyId', 'engineBuild', 'resolvedAt'])
+    .select(['position', 'kind', 'lobbyId as id', 'engineBuild', 'resolvedAt'])
     .where(lobbies('lobbyId'))
+    .where('tournamentId', 'is', null)
     .execute()
+  return revise(recorded, divergences, checks, (row, check) =>
+    row.kind === 'PREVIEW' ? previewFateOf(row, check, previews.get(row.position)) : fateOf(row, check),
+  )
+}
+
+/** The same for some tournaments. Only a result that rests on an engine's quotes names one, and can be cured. */
+export async function reviseTournaments(
+  db: Db,
+  tournaments: LobbySelection,
+  divergences: readonly Divergence[],
+  checks: ReadonlyMap<bigint, Check>,
+): Promise<Revision> {
+  const { rows } = await sql<Recorded>`
+    select position, kind, tournament_id as id, engine_build, resolved_at
+    from replay_divergences where ${tournaments('tournament_id')}`.execute(db)
+  return revise(rows, divergences, checks, (row, check) => (row.engineBuild === null ? 'drop' : fateOf(row, check)))
+}
+
+function revise(
+  recorded: readonly Recorded[],
+  divergences: readonly Divergence[],
+  checks: ReadonlyMap<bigint, Check>,
+  fateOfUnfound: (row: Recorded, check: Check | undefined) => Fate,
+): Revision {
   const found = new Set(divergences.map(keyOf))
   const dropped: Key[] = []
   const standing = new Set<bigint>()
   const curedBy = new Map<string, Key[]>()
   for (const row of recorded) {
     const check = checks.get(row.position)
-    const unfound = row.kind === 'PREVIEW' ? previewFateOf(row, check, previews.get(row.position)) : fateOf(row, check)
-    const fate = found.has(keyOf(row)) ? 'drop' : unfound
+    const fate = found.has(keyOf(row)) ? 'drop' : fateOfUnfound(row, check)
     if (fate === 'drop') dropped.push(row)
     else if (fate === 'cure' && check?.build) {
       const cured = curedBy.get(check.build) ?? []
       curedBy.set(check.build, cured)
       cured.push(row)
-    } else if (!row.resolvedAt) standing.add(row.lobbyId)
+    } else if (!row.resolvedAt) standing.add(row.id)
   }
 
   async function write(tx: Db): Promise<void> {

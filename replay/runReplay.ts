@@ -25,7 +25,9 @@ export type ReplayRole = Omit<ReplayOptions, 'onStored' | 'onCured'> & {
 const MAX_LINES_PER_BATCH = 20
 
 const describe = (row: DivergenceRow): string =>
-  `Lobby ${row.lobbyId}: diverged at step ${row.step} (${row.kind}): ${describeDivergence(row)}`
+  row.tournamentId
+    ? `Tournament ${row.tournamentId}: diverged at ${row.event} (${row.kind}): ${describeDivergence(row)}`
+    : `Lobby ${row.lobbyId}: diverged at step ${row.step} (${row.kind}): ${describeDivergence(row)}`
 
 /** One term as the replay, until `signal` aborts. */
 export function runReplay(options: ReplayRole, signal: AbortSignal): Promise<void> {

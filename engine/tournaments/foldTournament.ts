@@ -176,11 +176,24 @@ function startRound(folding: Folding, { round, slots }: TournamentEventOf<'Round
     const [first, second] = [slots[index] ?? null, slots.at(-1 - index) ?? null]
     const isDecided = first === null || second === null
     const advancing = isDecided ? (first ?? second) : null
-    folding.matches.push({ ...folding.at, round, index, first, second, attempts: 0, lobbyId: null, isDecided, advancing })
+    folding.matches.push({
+      ...folding.at,
+      round,
+      index,
+      first,
+      second,
+      attempts: 0,
+      lobbyId: null,
+      isDecided,
+      advancing,
+    })
   }
 }
 
-function matchOf({ matches }: Folding, { round, index }: { round: number; index: number }): TournamentMatch | undefined {
+function matchOf(
+  { matches }: Folding,
+  { round, index }: { round: number; index: number },
+): TournamentMatch | undefined {
   return matches.find((match) => match.round === round && match.index === index)
 }
 
@@ -205,6 +218,7 @@ function recordResult(folding: Folding, event: TournamentEventOf<'MatchRecorded'
   change(match, { ...at, lobbyId: null, isDecided, advancing })
   if (!match || !isDecided) return
   for (const player of [match.first, match.second]) {
-    if (player !== advancing) changeEntrant(folding, player, { outInRound: round, wasAbsent: result.endsWith('ABSENT') })
+    if (player !== advancing)
+      changeEntrant(folding, player, { outInRound: round, wasAbsent: result.endsWith('ABSENT') })
   }
 }

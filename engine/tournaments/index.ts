@@ -1,4 +1,5 @@
 export * from './decodeTournamentEvent.js'
 export * from './foldTournament.js'
+export * from './replay/replayTournament.js'
 export * from './tournamentEvents.js'
 export type * from './tournamentRows.js'

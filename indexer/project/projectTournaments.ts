@@ -39,7 +39,8 @@ export function projectTournaments(db: Db): TournamentReader {
       return {
         async write(tx) {
           await tx.deleteFrom('tournaments').where(tournaments('id')).execute()
-          for (const table of tablesOfTournament) await tx.deleteFrom(table).where(tournaments('tournamentId')).execute()
+          for (const table of tablesOfTournament)
+            await tx.deleteFrom(table).where(tournaments('tournamentId')).execute()
           const changes = tx.deleteFrom('profileChanges').where(tournaments('tournamentId'))
           const former = (await changes.returning('profileId').execute()).map(({ profileId }) => profileId)
           await runStatements(tx, [statement, refreshProfiles([...former, ...profileIds])])

@@ -52,7 +52,7 @@ export async function keepDiverged(tx: Db, lobbyIds: readonly bigint[]): Promise
   const { rows } = await sql<{ lobbyId: bigint }>`
     update replays set status = 'DIVERGED'
     where ${lobbiesIn(lobbyIds)('lobby_id')} and exists (
-      select from replay_divergences where lobby_id = replays.lobby_id and resolved_at is null
+      select from replay_divergences where lobby_id = replays.lobby_id and resolved_at is null and tournament_id is null
     ) returning lobby_id`.execute(tx)
   return rows.map(({ lobbyId }) => lobbyId)
 }
