@@ -5,6 +5,8 @@ import { sql } from 'kysely'
 import { expect, it, onTestFinished } from 'vitest'
 import { lobbiesIn } from '../../db/lobbySelection.js'
 import { migrate, readMigrations } from '../../db/migrate.js'
+import { readSyncStatus } from '../../db/readSyncStatus.js'
+import { readTails } from '../../indexer/ingest/storedLog.js'
 import { readDivergences } from '../../replay/report/readDivergences.js'
 import { readPreviewed } from '../../replay/runs/recheckPreviews.js'
 import { createTestDatabase } from '../support/database.js'
@@ -65,4 +67,26 @@ it('keeps the divergences of a database of migrations 0001 to 0004, and lists th
   expect(await readPreviewed(db, lobbiesIn([7n]))).toEqual([])
   expect(await migrate(db)).toContain('0006_runs.sql')
   expect(await list()).toStrictEqual(before)
+})
+
+it('takes all the log of a database from before tournaments for the hub’s, and goes on from its tail', async () => {
+  const [{ db, stop }, folder] = [await createTestDatabase({ migrated: false }), mkdtempSync(join(tmpdir(), 'old-'))]
+  onTestFinished(() => stop().finally(() => rmSync(folder, { recursive: true })))
+  for (const { name } of readMigrations().slice(0, 11)) cpSync(join('migrations', name), join(folder, name))
+  await migrate(db, folder)
+  const digest = hash.slice(0, 50)
+  await sql
+    .raw(`
+      insert into chain (chain_id, hub, log_length, log_digest) values (8453, '${address}', 3, '${digest}');
+      insert into events select n, n - 1, 7, 100 + n, 1700000000, 'Contributed', '${address}', '${hash}', '${hash}', '\\x01', '\\x02'
+        from generate_series(1, 3) n;
+      update cursors set position = 2`)
+    .execute(db)
+  const read = async () => (await sql`select * from events order by position`.execute(db)).rows
+  const before = await read()
+
+  expect(await migrate(db)).toContain('0012_tournament_log.sql')
+  expect(await read()).toEqual(before.map((row) => ({ ...row, tournamentId: null, hubEventCount: null })))
+  expect(await readTails(db)).toEqual({ tail: { count: 3n, digest }, tournaments: undefined })
+  expect(await readSyncStatus(db)).toMatchObject({ logLength: 3n, projectedCount: 2n, eventCount: 2n, digest })
 })
