@@ -1,11 +1,14 @@
 import { afterAll, beforeAll, expect, it } from 'vitest'
+import { readIndexed } from '../api/live/readNews.js'
 import { readLogAfter, readTournamentLogs } from '../db/readLog.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
-import { pvpHubAbi, tournamentsAbi } from '../engine/index.js'
+import { builtInEngines, pvpHubAbi, tournamentsAbi } from '../engine/index.js'
+import { audit } from '../replay/audit/audit.js'
 import { inOneBlock, loggedBy, storedEvents } from './support/bothLogs.js'
 import { startTestChain } from './support/chain.js'
 import { createTestDatabase } from './support/database.js'
 import { caughtUp, startRoles } from './support/roles.js'
+import { startApi } from './support/startApi.js'
 import { createTournaments } from './support/tournaments.js'
 
 let chain, database, roles, cup, id
@@ -63,4 +66,18 @@ it('gives readers each contract’s events apart, and a tournament’s own', asy
   expect(BigInt(entries.length)).toBe(await chain.readHub('eventCount'))
   expect(BigInt(tournamentEntries.length)).toBe(await cup.read('eventCount'))
   expect(await readTournamentLogs(database.db, [id], end)).toEqual(tournamentEntries.slice(0, -3))
+})
+
+it('passes the audit with a tournament’s event last', async () => {
+  expect((await audit({ db: database.db, rpc: chain.rpc, hub: chain.hub })).findings).toEqual([])
+})
+
+it('shows a wallet its `join`, in which the hub logs nothing', async () => {
+  await cup.join(await cup.create(), chain.players[0])
+  await caughtUp(chain, database, { replay: false })
+  const [hash] = (await chain.client.getBlock()).transactions
+  const api = await startApi(database.db, builtInEngines)
+  const data = await api.read(`{ transaction(hash: "${hash}") { hash } status { eventCount } }`).finally(api.stop)
+  expect(data).toEqual({ transaction: { hash }, status: { eventCount: String(await chain.readHub('eventCount')) } })
+  expect(await readIndexed(database.db, [hash])).toEqual(new Set([hash]))
 })

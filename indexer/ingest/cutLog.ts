@@ -2,8 +2,9 @@ import { sql } from 'kysely'
 import type { Db } from '../../db/connect.js'
 import { fenced, type Lease } from '../../db/leases.js'
 import { notify } from '../../db/notifications.js'
+import { tailAt } from '../../db/tailAt.js'
 import { rewindSquid } from './squid.js'
-import { type Listed, type LogPoint, pointBefore, readTails, tailAt } from './storedLog.js'
+import { type Listed, type LogPoint, pointBefore, readTails } from './storedLog.js'
 
 /** The point itself, or the last before the tournaments' first event if that is earlier. */
 async function withoutTournaments(tx: Db, point: LogPoint | undefined): Promise<LogPoint | undefined> {

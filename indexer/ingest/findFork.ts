@@ -3,8 +3,9 @@ import { getBlock, type Head } from '../../chain/blocks.js'
 import type { Rpc } from '../../chain/createRpc.js'
 import { readLogTail } from '../../chain/hubViews.js'
 import type { Db } from '../../db/connect.js'
+import { tailAt } from '../../db/tailAt.js'
 import { digestOf, parseLogs } from './chainLog.js'
-import { type LogPoint, pointAfter, tailAt } from './storedLog.js'
+import { type LogPoint, pointAfter } from './storedLog.js'
 
 export type ForkSearch = {
   db: Db

@@ -2,7 +2,8 @@ import { sql } from 'kysely'
 import type { Address, Hex } from 'viem'
 import type { BlockRef } from '../../chain/blocks.js'
 import type { Db } from '../../db/connect.js'
-import { decodeStamp, type LogTail } from '../../engine/index.js'
+import { tailAt } from '../../db/tailAt.js'
+import type { LogTail } from '../../engine/index.js'
 
 /** A hub's tournaments contract, and the hub's event that listed its draw. */
 export type Listed = { address: Address; listing: { seq: bigint; digest: Hex } }
@@ -28,25 +29,6 @@ export async function readTails(db: Db): Promise<Partial<Tails>> {
     ...(row.logDigest && { tail: { count: row.logLength - row.tournamentsCount, digest: row.logDigest } }),
     tournaments: address && seq !== null && digest ? { address, listing: { seq, digest }, tail } : undefined,
   }
-}
-
-/** One contract's tail at a position, with the block of its last event. `undefined` if it has no event by then. */
-export async function tailAt(
-  db: Db,
-  contract: 'hub' | 'tournaments',
-  position: bigint,
-): Promise<{ tail: LogTail; blockHash: Hex } | undefined> {
-  const last = await db
-    .selectFrom('events')
-    .select(['data', 'blockHash'])
-    .where('hubEventCount', contract === 'hub' ? 'is' : 'is not', null)
-    .where('position', '<=', position)
-    .orderBy('position', 'desc')
-    .limit(1)
-    .executeTakeFirst()
-  if (!last) return undefined
-  const { seq, digest } = decodeStamp(last.data)
-  return { tail: { count: seq + 1n, digest }, blockHash: last.blockHash }
 }
 
 /** The end of the last stored block that is before `block`, or of the last of all. `undefined` if there is none. */

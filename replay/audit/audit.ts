@@ -74,7 +74,7 @@ async function auditFees({ db, rpc, hub }: Auditor, { position, blockHash }: Che
 
 async function auditAt(auditor: Auditor, checkpoint: Checkpoint): Promise<AuditReport> {
   const { rpc, hub, adapter, onProgress } = auditor
-  const { block, blockHash, position, digest } = checkpoint
+  const { block, blockHash } = checkpoint
   const balances = await checkBalances(rpc, hub, checkpoint)
   const report: AuditReport = { block, blockHash, lobbies: 0, balances, findingCount: 0, findings: [] }
   function note(findings: readonly Finding[]): void {
@@ -92,7 +92,7 @@ async function auditAt(auditor: Auditor, checkpoint: Checkpoint): Promise<AuditR
 
   const count = await readHub(rpc, { hub, at: blockHash }, 'lobbyCount')
   report.lobbies = Number(count)
-  note(compare('log', { count: position, digest }, await readLogTail(rpc, hub, blockHash)))
+  note(compare('log', checkpoint.hubTail, await readLogTail(rpc, hub, blockHash)))
   note(await auditFees(auditor, checkpoint))
   for (let from = 1n; from === 1n || from <= count; from += LOBBIES_PER_READ) {
     note(await auditLobbies(auditor, checkpoint, from, count))

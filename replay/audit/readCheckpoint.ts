@@ -2,10 +2,19 @@ import { sql } from 'kysely'
 import type { Hex } from 'viem'
 import type { Db } from '../../db/connect.js'
 import { type Owed, readOwed } from '../../db/readOwed.js'
-import { decodeStamp } from '../../engine/index.js'
+import { tailAt } from '../../db/tailAt.js'
+import { decodeStamp, type LogTail } from '../../engine/index.js'
 
 /** The block that the read models stood at, at one moment, and what they said that the hub owed then. */
-export type Checkpoint = { block: bigint; blockHash: Hex; position: bigint; digest: Hex; owed: Owed[] }
+export type Checkpoint = {
+  block: bigint
+  blockHash: Hex
+  /** Of the last event, which may be either contract's. */
+  position: bigint
+  digest: Hex
+  hubTail: LogTail
+  owed: Owed[]
+}
 
 /** `undefined` while the read models are empty, or are going back after a reorg. */
 export function readCheckpoint(db: Db): Promise<Checkpoint | undefined> {
@@ -14,7 +23,7 @@ export function readCheckpoint(db: Db): Promise<Checkpoint | undefined> {
     .setIsolationLevel('repeatable read')
     .execute(async (tx) => {
       // The head is as good as the last event's block if nothing lies between them, and a node is sure to have its state.
-      const { rows } = await sql<Omit<Checkpoint, 'digest' | 'owed'> & { data: Hex }>`
+      const { rows } = await sql<Omit<Checkpoint, 'digest' | 'hubTail' | 'owed'> & { data: Hex }>`
         select position, data,
           case when at_head then head_block else block_number end as block,
           case when at_head then head_hash else block_hash end as block_hash
@@ -23,6 +32,7 @@ export function readCheckpoint(db: Db): Promise<Checkpoint | undefined> {
         where cursors.name = 'projection' and rewind_to is null`.execute(tx)
       if (!rows[0]) return undefined
       const { data, ...place } = rows[0]
-      return { ...place, digest: decodeStamp(data).digest, owed: await readOwed(tx) }
+      const hub = await tailAt(tx, 'hub', place.position)
+      return hub && { ...place, digest: decodeStamp(data).digest, hubTail: hub.tail, owed: await readOwed(tx) }
     })
 }

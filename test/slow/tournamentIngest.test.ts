@@ -158,11 +158,9 @@ describe('with a finished tournament', () => {
       node === 'prunes' && method === 'eth_call' && params[1] !== 'latest' && params[1].blockHash !== hash
         ? { result: '0x' }
         : undefined
-    // Only the first range is forged. It continues the chain of digests, so what is whole of it is stored.
-    const start = await cup.read('startBlock')
-    const forgeStart = (request, forward) =>
-      BigInt(request.params[0].fromBlock ?? 0) === start ? forged(request, forward) : undefined
-    proxy.fault = inTurn(prune, narrow, firstTimes(1, onLogsOf(cup.address, forgeStart)))
+    // It stops short of the tail that would give it away, so what is whole of it is stored.
+    const forgeStart = async (request, forward) => ({ result: (await forged(request, forward)).result.slice(0, -1) })
+    proxy.fault = inTurn(prune, firstTimes(1, onLogsOf(cup.address, forgeStart)))
     await follow()
     await expectCleanTables()
     expect(incidents).toContain('reorg')
