@@ -44,6 +44,8 @@ export function createContext(db: Db, catalogue: Catalogue, calls: HubCalls) {
     allowedGames: once(() => loadAllowedGames(db)),
     syncStatus: once(() => readSyncStatus(db)),
     keeperStatus: once(() => readKeeperStatus(db)),
+    /** An answer holds only until this time on the chain. A subscription reads it again then. */
+    noteDeadline(_time: bigint): void {},
     loaders: {
       lobby: new DataLoader((ids: readonly bigint[]) => loadLobbies(db, ids)),
       settlement: new DataLoader((ids: readonly bigint[]) => loadSettlements(db, ids)),

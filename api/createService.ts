@@ -23,6 +23,10 @@ import { playerResolvers } from './players/playerResolvers.js'
 import { httpRefusal, refusal, serverBusy } from './refusal.js'
 import { connectionResolvers } from './resolvers/connectionResolvers.js'
 import { resolvers } from './resolvers/resolvers.js'
+import { bracketResolvers } from './tournaments/bracketResolvers.js'
+import { profileResolvers } from './tournaments/profileResolvers.js'
+import { tournamentResolvers } from './tournaments/tournamentResolvers.js'
+import { tournamentViewerResolvers } from './tournaments/tournamentViewerResolvers.js'
 
 export type ServiceOptions = {
   db: Db
@@ -62,9 +66,10 @@ export type Service = {
 function buildSchema(): GraphQLSchema {
   const typeDefs = readFileSync(packageFile('schema.graphql'), 'utf8')
   const connections = [...typeDefs.matchAll(/^type (\w+Connection) /gm)].map(([, name]) => [name, connectionResolvers])
+  const tournaments = [tournamentResolvers, bracketResolvers, tournamentViewerResolvers, profileResolvers]
   return createSchema<Context>({
     typeDefs,
-    resolvers: [resolvers, playerResolvers, liveResolvers, Object.fromEntries(connections)],
+    resolvers: [resolvers, playerResolvers, ...tournaments, liveResolvers, Object.fromEntries(connections)],
   })
 }
 

@@ -21,9 +21,15 @@ export const accountsOfLobby: RawBuilder<unknown> = sql`(
   union select unnest(recipients) from steps where lobby_id = lobby.id and step = lobby.step
 )`
 
+/** The id of the tournament whose draw or match the row `lobby` is. */
+export const tournamentOfLobby: RawBuilder<bigint | null> = sql`coalesce(
+  (select tournament_id from tournament_lobbies where lobby_id = lobby.id),
+  (select tournament.id from tournaments tournament where draw_lobby_id = lobby.id limit 1)
+)`
+
 async function recordLobbies(tx: Db, { reader, revision, lobbyIds, to }: Takeback): Promise<void> {
   await sql`
-    insert into takebacks (reader, revision, lobby_id, game, token, opener, key, opened_at, phases, accounts)
+    insert into takebacks (reader, revision, lobby_id, game, token, opener, key, opened_at, phases, accounts, tournament_id)
     select ${reader}::text, ${revision}::int8, id, game, token, opener, key, opened_at,
       array(
         select lobby.phase
@@ -33,8 +39,13 @@ async function recordLobbies(tx: Db, { reader, revision, lobbyIds, to }: Takebac
           'WAITING_FOR_PLAYERS'
         )
       ),
-      array(select account from ${accountsOfLobby} accounts)
+      array(select account from ${accountsOfLobby} accounts), ${tournamentOfLobby}
     from lobbies lobby where id = any(${lobbyIds}::int8[])`.execute(tx)
+  await sql`
+    insert into takebacks (reader, revision, tournament_id, game, token, accounts)
+    select ${reader}::text, ${revision}::int8, id, game, token,
+      array(select player::text from tournament_entrants where tournament_id = id)
+    from tournaments where position > ${to}`.execute(tx)
   await sql`
     insert into takebacks (reader, revision)
     select ${reader}::text, ${revision}::int8 where exists (select from listings where position > ${to})`.execute(tx)

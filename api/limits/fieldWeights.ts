@@ -14,6 +14,8 @@ export type FieldWeights = ReadonlyMap<string, FieldWeight>
 
 const ENGINE_CALL = 25
 const MOST_DEALS = 10
+/** The largest bracket has 63 matches in six rounds. */
+const BRACKET = { players: 64, rounds: 6, matchesPerRound: 11, lobbiesPerMatch: 3 }
 /** A lobby's log is read, and folded. */
 const TIME_TRAVEL = 5_000
 /** Many players or days are added up for each page. */
@@ -48,7 +50,12 @@ export function fieldWeights(engineCount: number): FieldWeights {
     ['Query.lobbies', { toll: filterToll }],
     ...each('Query', 'leaderboard dailyTotals', { toll: () => AGGREGATE }),
     ['Player.lobbies', { toll: (args) => ACCOUNT_LIST + filterToll(args) }],
-    ...each('Player', 'waitingLobbies collectables totals', { toll: () => ACCOUNT_LIST }),
+    ...each('Player', 'waitingLobbies collectables totals tournaments profiles', { toll: () => ACCOUNT_LIST }),
+    ...each('Tournament', 'entrants standings prizes', { items: BRACKET.players }),
+    ['Tournament.rounds', { items: BRACKET.rounds }],
+    ['TournamentRound.matches', { items: BRACKET.matchesPerRound }],
+    ['TournamentMatch.lobbies', { items: BRACKET.lobbiesPerMatch }],
+    ['Tournament.viewer', { items: 1 }],
     ['Subscription.lobbies', { toll: filterToll }],
     ['DivergencesUpdate.divergences', { items: 100 }],
   ])

@@ -16,7 +16,11 @@ export type Facts = {
 export type News = {
   /** What happened to each lobby: the tables that were written, and `finality`. */
   lobbies: Map<bigint, Set<string>>
-  /** The tables of no lobby that were written. */
+  /** The same for each tournament's own rows. */
+  tournaments: Map<bigint, Set<string>>
+  /** The tournament of each lobby that changed or is watched, if it has one and any is shown. */
+  tournamentOf: Map<bigint, bigint>
+  /** The tables of no lobby and no tournament that were written. */
   shared: Set<string>
   /** A lobby has none if it is gone, or if too many changed to ask. */
   facts: Map<bigint, Facts>
@@ -27,7 +31,8 @@ export type News = {
 /** The sources that only these fields and conditions show. Any other may change anything. */
 const shownBy: Record<string, string[] | undefined> = {
   replays: ['replay', 'runs', 'runEvents', 'deals'],
-  replay_divergences: ['replay'],
+  replay_divergences: ['replay', 'Tournament.divergences'],
+  tournament_replays: ['Tournament.replay', 'Tournament.divergences'],
   stuck_lobbies: ['stuck'],
   duties: ['duties'],
   duty_attempts: ['attempts'],
@@ -51,6 +56,21 @@ function fits({ game, token, opener, key, openedFrom, openedTo, accounts }: Scop
   )
 }
 
+function concernsTournaments(watch: Watch, { tournaments, lobbies, tournamentOf }: News): boolean {
+  const { scope, reach } = watch
+  if (!reach) return false
+  const own = typeof scope.lobbyId === 'bigint' ? tournamentOf.get(scope.lobbyId) : scope.tournamentId
+  const isReached = (id: bigint | undefined): boolean => id !== undefined && (id === own || reach.everyTournament)
+  const showsAny = (sources: Set<string>): boolean => [...sources].some((source) => shows(watch, source))
+  for (const [id, sources] of tournaments) if ((isReached(id) || reach.profiles) && showsAny(sources)) return true
+  for (const [id, sources] of lobbies) {
+    // A takeback is news even to one that shows nothing of the lobby, as it must say `reorged`.
+    const isShown = (reach.lobbies || sources.has('takebacks')) && isReached(tournamentOf.get(id))
+    if ((isShown || reach.everyLobby) && showsAny(sources)) return true
+  }
+  return false
+}
+
 /**
  * Whether the news could have changed a subscription's result. `shown` has the lobbies that its result is known to
  * show, and is missing while that is being read.
@@ -60,6 +80,8 @@ export function concerns(watch: Watch, shown: ReadonlySet<bigint> | undefined, n
   if (subject === 'status') return true
   if (hash) return news.indexed.has(hash)
   if ([...news.shared].some((source) => shows(watch, source))) return true
+  if (concernsTournaments(watch, news)) return true
+  if (subject === 'tournament') return false
   // What else happens to a divergence's lobby is never sent, but outdates what a newcomer would be given.
   const matters = (id: bigint, sources: Iterable<string>): boolean =>
     subject === 'replayDivergences'

@@ -33,7 +33,8 @@ export function followChanges({ service, listener, feeds, pollMs, signal }: Foll
       const { bookmark, news } = await readNews(db, since, watches)
       last = bookmark
       // The news has no facts for a feed that came meanwhile.
-      const isQuiet = news?.lobbies.size === 0 && since?.finalizedBlock === bookmark.finalizedBlock
+      const isQuiet =
+        news?.lobbies.size === 0 && news.tournaments.size === 0 && since?.finalizedBlock === bookmark.finalizedBlock
       for (const feed of feeds.values()) feed.hear(known.has(feed) || isQuiet ? news : undefined, bookmark)
       begun()
       await rest(REST_MS)

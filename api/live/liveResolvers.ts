@@ -2,6 +2,7 @@ import type { GraphQLResolveInfo } from 'graphql'
 import type { Context } from '../createContext.js'
 import type { Resolvers } from '../generated/resolvers.js'
 import type { Connection } from '../paging/createConnection.js'
+import type { Tournament } from '../tournaments/sources.js'
 import type { Lobby } from '../viewer/sources.js'
 import type { Update } from './sources.js'
 
@@ -14,6 +15,7 @@ const subscription = {
   lobby: (update: Update, { id }: { id: bigint }) => ({ ...update, id }),
   lobbies: (update: Update, { resume: _, ...page }: { resume?: string }) => ({ ...update, page }),
   player: (update: Update, { address }: { address: string }) => ({ ...update, address }),
+  tournament: (update: Update, { id }: { id: bigint }) => ({ ...update, id }),
   replayDivergences: (update: Update) => update,
   transaction: (_: Update, args: object, context: Context, info: GraphQLResolveInfo) =>
     query('transaction', args, context, info),
@@ -24,6 +26,9 @@ export const liveResolvers: Resolvers = {
   // A feed executes the operation once for all its subscribers, so no field has the `subscribe` that the types ask for.
   Subscription: Object(subscription),
   LobbyUpdate: { lobby: ({ id }, _args, context, info) => query<Lobby | null>('lobby', { id }, context, info) },
+  TournamentUpdate: {
+    tournament: ({ id }, _args, context, info) => query<Tournament | null>('tournament', { id }, context, info),
+  },
   PlayerUpdate: { player: ({ address }) => ({ address }) },
   LobbiesUpdate: {
     async lobbies({ page, shown }, _args, context, info) {

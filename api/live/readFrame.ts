@@ -83,7 +83,10 @@ export function readFrame(reading: Reading, cause: UpdateCause, since: Mark | un
     const resume = mark && encodeResume(mark)
     const update: Update = { cause, reorged, resume: resume ?? '', divergences, shown }
     const catalogue = watchClock(context.catalogue, probes)
-    const result = await service.executeIn({ ...context, catalogue }, operation, update)
+    const deadlines = new Set<bigint>()
+    const noteDeadline = (time: bigint): void => void deadlines.add(time)
+    const result = await service.executeIn({ ...context, catalogue, noteDeadline }, operation, update)
+    for (const time of deadlines) probes.push(({ chainTime }) => chainTime >= time)
     const isFaulty = result.errors?.some(({ extensions }) => PASSING.includes(String(extensions.code))) ?? false
     const { json, digest } = serialise(result, watch.labels)
     // A result that lost all its data has told of no reorg and no divergence.

@@ -1,7 +1,8 @@
 import { sql } from 'kysely'
 import type { Hex } from 'viem'
 import type { Db } from '../../db/connect.js'
-import { accountsOfLobby } from '../../db/recordTakeback.js'
+import { accountsOfLobby, tournamentOfLobby } from '../../db/recordTakeback.js'
+import { fitsInt8 } from '../fitsInt8.js'
 import type { Facts, News } from './concerns.js'
 import type { Watch } from './readWatch.js'
 
@@ -15,7 +16,7 @@ export type Bookmark = {
   chainTime: bigint | null
 }
 
-type Change = { source: string; lobbyId: bigint | null }
+type Change = { source: string; lobbyId: bigint | null; tournamentId: bigint | null }
 
 /** With more, it is cheaper to read every subscription again. */
 const MAX_CHANGES = 20_000
@@ -26,11 +27,12 @@ const MAX_GAP_MS = 300_000
 /** Transactions do not commit in the order of their rows, so it takes those that the last snapshot could not see. */
 async function readJournal(db: Db, last: Bookmark | undefined): Promise<{ bookmark: Bookmark; changes: Change[] }> {
   const seen = sql`${last?.snapshot ?? null}::pg_snapshot`
-  const { rows } = await sql<Bookmark & { changes: [string, string | null][] | null }>`
+  const { rows } = await sql<Bookmark & { changes: [string, string | null, string | null][] | null }>`
     select pg_current_snapshot()::text as snapshot, now() as at, finalized_block, head_block, head_timestamp,
       head_timestamp + greatest(floor(extract(epoch from now() - head_seen_at)), 0)::bigint as chain_time, (
-      select json_agg(array[source, lobby_id::text]) from (
-        select distinct source, lobby_id from changes left join unnest(lobby_ids) lobby_id on true
+      select json_agg(array[source, lobby_id::text, tournament_id::text]) from (
+        select distinct source, lobby_id, tournament_id
+        from changes left join unnest(lobby_ids, tournament_ids) ids (lobby_id, tournament_id) on true
         where (xid >= pg_snapshot_xmax(${seen}) and xid < pg_snapshot_xmax(pg_current_snapshot()))
           or xid = any(array(select pg_snapshot_xip(${seen})))
         limit ${MAX_CHANGES}
@@ -38,7 +40,15 @@ async function readJournal(db: Db, last: Bookmark | undefined): Promise<{ bookma
     ) as changes
     from (select) one left join chain on true`.execute(db)
   const { changes, ...bookmark } = rows[0] as (typeof rows)[number]
-  return { bookmark, changes: (changes ?? []).map(([source, id]) => ({ source, lobbyId: id ? BigInt(id) : null })) }
+  const idOf = (text: string | null): bigint | null => (text ? BigInt(text) : null)
+  return {
+    bookmark,
+    changes: (changes ?? []).map(([source, lobby, tournament]) => ({
+      source,
+      lobbyId: idOf(lobby),
+      tournamentId: idOf(tournament),
+    })),
+  }
 }
 
 const ordered = (a: bigint | null, b: bigint | null): bigint[] => [a ?? -1n, b ?? -1n].sort((x, y) => Number(x - y))
@@ -48,15 +58,17 @@ async function readFinalized(db: Db, last: Bookmark, now: Bookmark): Promise<Cha
   if (last.finalizedBlock === now.finalizedBlock) return []
   const [from, to] = ordered(last.finalizedBlock, now.finalizedBlock)
   const { rows } = await sql<Change>`
-    select distinct 'finality' as source, lobby_id from events
-    where lobby_id is not null and block_number <= ${to} and position > coalesce(
+    select distinct 'finality' as source, lobby_id, tournament_id from events
+    where coalesce(lobby_id, tournament_id) is not null and block_number <= ${to} and position > coalesce(
       (select position from events where block_number <= ${from} order by position desc limit 1), 0)
     limit ${MAX_CHANGES}`.execute(db)
   return rows
 }
 
 async function readFacts(db: Db, ids: bigint[], watches: readonly Watch[]): Promise<News['facts']> {
-  const isWanted = watches.some(({ scope, hash, subject }) => !hash && subject !== 'status' && scope.lobbyId == null)
+  const isWanted = watches.some(
+    ({ scope, hash, subject }) => !hash && subject !== 'status' && (scope.lobbyId ?? scope.tournamentId) == null,
+  )
   if (!isWanted || ids.length === 0 || ids.length > MAX_FACTS) return new Map()
   const accounts = [...new Set(watches.flatMap(({ scope }) => scope.accounts))]
   const { rows } = await sql<Facts & { id: bigint }>`
@@ -64,6 +76,15 @@ async function readFacts(db: Db, ids: bigint[], watches: readonly Watch[]): Prom
       array(select account from ${accountsOfLobby} accounts where account = any(${accounts}::text[])) as accounts
     from lobbies lobby where id = any(${ids}::int8[])`.execute(db)
   return new Map(rows.map((facts) => [facts.id, facts]))
+}
+
+async function readTournamentsOf(db: Db, changed: bigint[], watches: readonly Watch[]): Promise<News['tournamentOf']> {
+  const showing = watches.filter(({ reach }) => reach)
+  if (showing.length === 0) return new Map()
+  const ids = [...new Set([...changed, ...showing.flatMap(({ scope }) => scope.lobbyId ?? [])])].filter(fitsInt8)
+  const { rows } = await sql<{ id: bigint; tournamentId: bigint | null }>`
+    select id, ${tournamentOfLobby} as tournament_id from unnest(${ids}::int8[]) lobby (id)`.execute(db)
+  return new Map(rows.flatMap(({ id, tournamentId }) => (tournamentId === null ? [] : [[id, tournamentId]])))
 }
 
 /** Those of these transactions that the read models reflect. */
@@ -80,7 +101,7 @@ export async function readIndexed(db: Db, hashes: readonly Hex[]): Promise<Set<H
 }
 
 /**
- * What has changed since the last look, in at most four statements however many subscriptions there are. With no
+ * What has changed since the last look, in at most five statements however many subscriptions there are. With no
  * `news`, anything may have.
  */
 export async function readNews(
@@ -94,15 +115,18 @@ export async function readNews(
   const changes = [...written, ...(showsFinality ? await readFinalized(db, last, bookmark) : [])]
   if (changes.length >= MAX_CHANGES) return { bookmark }
 
-  const [lobbies, shared]: [News['lobbies'], News['shared']] = [new Map(), new Set()]
-  for (const { source, lobbyId } of changes) {
-    if (lobbyId === null) shared.add(source)
-    else lobbies.set(lobbyId, (lobbies.get(lobbyId) ?? new Set<string>()).add(source))
+  const [lobbies, tournaments] = [new Map<bigint, Set<string>>(), new Map<bigint, Set<string>>()]
+  const shared = new Set<string>()
+  for (const { source, lobbyId, tournamentId } of changes) {
+    const [changed, id] = lobbyId === null ? [tournaments, tournamentId] : [lobbies, lobbyId]
+    if (id === null) shared.add(source)
+    else changed.set(id, (changed.get(id) ?? new Set<string>()).add(source))
   }
+  const tournamentOf = await readTournamentsOf(db, [...lobbies.keys()], changes.length > 0 ? watches : [])
   const facts = await readFacts(db, [...lobbies.keys()], watches)
   const indexed = await readIndexed(
     db,
     watches.flatMap(({ hash }) => hash ?? []),
   )
-  return { bookmark, news: { lobbies, shared, facts, indexed } }
+  return { bookmark, news: { lobbies, tournaments, tournamentOf, shared, facts, indexed } }
 }

@@ -17,11 +17,13 @@ export type Progress = {
 
 type Standing = { epoch: string; takeback: bigint; reorged: boolean }
 
-/** Whether a row of `takebacks` is about something that the subscription could have shown. */
-function isInScope(watch: Watch): RawBuilder<unknown> {
+const isId = (column: string, id: bigint): RawBuilder<unknown> =>
+  fitsInt8(id) ? sql`${sql.ref(column)} = ${id}` : sql`false`
+
+function isOfLobby(watch: Watch): RawBuilder<unknown> {
   const { lobbyId, game, token, opener, key, openedFrom, openedTo, accounts, phases } = watch.scope
   const conditions = [sql`lobby_id is not null`]
-  if (typeof lobbyId === 'bigint') conditions.push(fitsInt8(lobbyId) ? sql`lobby_id = ${lobbyId}` : sql`false`)
+  if (typeof lobbyId === 'bigint') conditions.push(isId('lobbyId', lobbyId))
   if (game) conditions.push(sql`game = ${game}::citext`)
   if (token) conditions.push(sql`token = ${token}::citext`)
   if (opener) conditions.push(sql`opener = ${opener}::citext`)
@@ -31,7 +33,31 @@ function isInScope(watch: Watch): RawBuilder<unknown> {
   if (accounts.length > 0) conditions.push(sql`accounts @> ${accounts}::text[]`)
   if (phases) conditions.push(sql`phases && ${phases}::text[]`)
   if (watch.filter.kind) conditions.push(sql`${watch.filter.kind}::text = any(kinds)`)
-  return sql`(${sql.join(conditions, sql` and `)} or (lobby_id is null and ${showsListings(watch)}::boolean))`
+  return sql.join(conditions, sql` and `)
+}
+
+/** For a tournament that is shown through a lobby or an account. */
+function isOfTournament({ reach, scope: { lobbyId, game, accounts } }: Watch): RawBuilder<unknown> {
+  if (!reach) return sql`false`
+  const conditions = [sql`lobby_id is null and tournament_id is not null`]
+  if (typeof lobbyId === 'bigint') {
+    conditions.push(
+      sql`tournament_id = (select tournament_id from tournament_lobbies where ${isId('lobbyId', lobbyId)})`,
+    )
+  }
+  if (game) conditions.push(sql`game = ${game}::citext`)
+  if (accounts.length > 0) conditions.push(sql`accounts @> ${accounts}::text[]`)
+  return sql.join(conditions, sql` and `)
+}
+
+/** Whether a row of `takebacks` is about something that the subscription could have shown. */
+function isInScope(watch: Watch): RawBuilder<unknown> {
+  const { tournamentId } = watch.scope
+  const isOfSubject =
+    tournamentId === undefined
+      ? sql`${isOfLobby(watch)} or ${isOfTournament(watch)}`
+      : isId('tournamentId', tournamentId)
+  return sql`(${isOfSubject} or (lobby_id is null and tournament_id is null and ${showsListings(watch)}::boolean))`
 }
 
 async function readStanding(db: Db, watch: Watch, since: Mark | undefined): Promise<Standing> {

@@ -14,12 +14,15 @@ import type { LobbyFilter, LobbyPhase, ReplayDivergenceFilter } from '../generat
 import { phasesOf } from '../lists/lobbies/lobbyConditions.js'
 import type { Operation } from '../operations/createPrepare.js'
 import { refusal } from '../refusal.js'
+import { PLAYER_LISTS, type Reach, readReach } from './readReach.js'
 
-export type Subject = 'lobby' | 'lobbies' | 'player' | 'replayDivergences' | 'transaction' | 'status'
+export type Subject = 'lobby' | 'lobbies' | 'player' | 'tournament' | 'replayDivergences' | 'transaction' | 'status'
 
 /** What a lobby must be like for its changes to matter. A pot can be anything at some time, so it is no part of it. */
 export type Scope = Pick<LobbyFilter, 'game' | 'token' | 'opener' | 'key' | 'openedFrom' | 'openedTo'> & {
   lobbyId?: bigint | null
+  /** The subject, if that is a tournament. */
+  tournamentId?: bigint
   /** Each of them has a part in it. */
   accounts: Address[]
   phases?: LobbyPhase[]
@@ -31,6 +34,7 @@ export type Watch = {
   key: string
   subject: Subject
   scope: Scope
+  reach: Reach | undefined
   /** Of the selected fields, and of the filter's conditions. */
   names: ReadonlySet<string>
   /** The response keys of the fields that are about an update, and no part of its value. */
@@ -51,7 +55,6 @@ type Args = {
 type Selection = { roots: FieldNode[]; names: Set<string>; labels: Set<string>; variables: string[] }
 
 const LABELS = ['cause', 'reorged', 'resume']
-const PLAYER_LISTS = ['lobbies', 'waitingLobbies', 'collectables', 'totals']
 
 const responseKey = ({ alias, name }: FieldNode): string => (alias ?? name).value
 
@@ -72,9 +75,10 @@ function readSelection(schema: GraphQLSchema, { document, node }: Operation): Se
   return selection
 }
 
-function scopeOf({ id, address, where }: Args, names: ReadonlySet<string>): Scope {
+function scopeOf(subject: Subject, { id, address, where }: Args, names: ReadonlySet<string>): Scope {
+  if (subject === 'tournament' && id !== undefined) return { tournamentId: id, accounts: [] }
   // An invitee's own lists lead to any lobby at all.
-  if (names.has('invitees') && PLAYER_LISTS.some((list) => names.has(`Player.${list}`))) return { accounts: [] }
+  if (names.has('invitees') && PLAYER_LISTS.some((list) => names.has(list))) return { accounts: [] }
   const { game, token, opener, key, openedFrom, openedTo, lobbyId, participant, invitee } = where ?? {}
   const phases = phasesOf(where ?? {})
   const accounts = [address, participant, invitee].filter((account) => typeof account === 'string')
@@ -108,10 +112,13 @@ export function readWatch(schema: GraphQLSchema, operation: Operation, query: st
   const key = JSON.stringify([query, operation.node.name?.value, values], (_, value) =>
     typeof value === 'bigint' ? String(value) : value,
   )
+  const subject = field.name as Subject
+  const scope = scopeOf(subject, args, names)
   return {
     key,
-    subject: field.name as Subject,
-    scope: scopeOf(args, names),
+    subject,
+    scope,
+    reach: readReach(names, typeof (scope.tournamentId ?? scope.lobbyId) === 'bigint'),
     names,
     labels,
     filter: args.where ?? {},

@@ -10,7 +10,7 @@ export type TournamentMatch = engine.TournamentMatch
 export type TournamentLobby = engine.MatchLobby
 export type TournamentRound = { number: number; matches: TournamentMatch[] }
 export type TournamentViewer = { tournament: Tournament; address: Address }
-export type Prize = { tournamentId: bigint; place: number; bps: number; amount: bigint }
+export type Prize = { place: number; bps: number; amount: bigint; entrant: TournamentEntrant | null }
 
 /** Only a leaderboard gives it a `rank`. */
 export type Profile = engine.Profile & { rank?: number }

@@ -1,0 +1,36 @@
+/** How far the tournaments and profiles that an operation selects can lead from its subject. */
+export type Reach = {
+  /** To the lobbies of a tournament's draw and matches. */
+  lobbies: boolean
+  /** To a profile, which any tournament may change. */
+  profiles: boolean
+  everyTournament: boolean
+  everyLobby: boolean
+}
+
+export const PLAYER_LISTS = ['lobbies', 'waitingLobbies', 'collectables', 'totals'].map((list) => `Player.${list}`)
+
+const viewer = (fields: string): string[] => fields.split(' ').map((field) => `TournamentViewer.${field}`)
+
+const TO_LOBBIES = [
+  ...['TournamentLobby.lobby', 'Tournament.drawLobby', 'Tournament.divergences', 'ProfileChange.lobby'],
+  ...viewer('action lobby enterBy enterCall'),
+]
+const TO_PROFILES = ['TournamentEntrant.profile', ...viewer('action profile canJoin joinCall')]
+const TO_TOURNAMENTS = ['Player.tournaments', 'Player.profiles', 'Profile.heldBy', 'Profile.history']
+const TO_PLAYERS = ['TournamentEntrant.player', 'Profile.player', 'Participant.player', 'Lobby.invitees']
+
+/**
+ * `names` has each selected field as `Type.field`. `hasOwn` says whether the subject belongs to one tournament at most.
+ * There is none if nothing of a tournament or a profile is selected.
+ */
+export function readReach(names: ReadonlySet<string>, hasOwn: boolean): Reach | undefined {
+  if (![...names].some((name) => /^(Tournament|Profile)\w*\./.test(name))) return undefined
+  const selects = (fields: string[]): boolean => fields.some((field) => names.has(field))
+  return {
+    lobbies: selects(TO_LOBBIES),
+    profiles: selects(TO_PROFILES),
+    everyTournament: !hasOwn || selects(TO_TOURNAMENTS),
+    everyLobby: selects(TO_PLAYERS) && selects(PLAYER_LISTS),
+  }
+}
