@@ -5,7 +5,7 @@ import {vm} from "./Vm.sol";
 
 contract CodeSizeTest {
     function testFitsEveryDeployedContractInTheProtocolsLimits() public view {
-        string[11] memory names = [
+        string[16] memory names = [
             "PvpHub",
             "BlsRandomness",
             "VrfRandomness",
@@ -16,7 +16,12 @@ contract CodeSizeTest {
             "Jackpot",
             "Delve",
             "PushFlip",
-            "PoseidonT3"
+            "PoseidonT3",
+            "Tournaments",
+            "Profiles",
+            "TournamentDraw",
+            "TermsCheck",
+            "Referee"
         ];
         for (uint256 i; i < names.length; ++i) {
             string memory artifact = string.concat(names[i], ".sol:", names[i]);

@@ -5,6 +5,9 @@ import {Base64} from "@openzeppelin/contracts/utils/Base64.sol";
 import {Strings} from "@openzeppelin/contracts/utils/Strings.sol";
 import {Record} from "./TournamentTypes.sol";
 
+// JSON and SVG are long, and full of double quotes.
+// solhint-disable quotes, gas-small-strings
+
 /// @notice A profile's JSON and picture. They hold only numbers and addresses, so nothing needs escaping.
 library ProfileMetadata {
     using Strings for uint256;
