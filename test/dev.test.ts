@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 
 import { resolve } from 'node:path'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { BATCHER_ADDRESS } from '../chain/batcher.js'
+import { tournamentParts } from '../devnet/tournamentsCode.js'
 import { descendantsOf, stillRunning } from './outside/processes.js'
 import { abi, seatPlayers } from './outside/seatPlayers.js'
 import { connectTo } from './outside/startPlainAnvil.js'
@@ -192,7 +193,8 @@ describe('its folder afterwards', () => {
     const { games } = dev.stack
     expect(games).toEqual({ ...before, sketch: expect.not.stringMatching(before.sketch) })
     const listed = async () => (await ask('{ games { nodes { address } } }')).games.nodes.map(({ address }) => address)
-    await expect.poll(listed).toEqual([...Object.values(before), games.sketch])
+    const { draw } = tournamentParts(dev.stack.tournaments)
+    await expect.poll(listed).toEqual([...Object.values(before), draw, games.sketch])
     await expectEndings('hands', [{ keeper: [] }])
   })
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { getAddress } from 'viem'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { bones, builtInEngines, engineBuild } from '../../engine/index.js'
+import { bones, builtInEngines, engineBuild, serverEngines } from '../../engine/index.js'
 import { SetupError } from '../../engine/setupError.js'
 import { images } from '../../test/support/media.js'
 import { loadConfig } from './loadConfig.js'
@@ -33,13 +33,13 @@ const icon = { 'art/icon/en.png': images.png }
 describe('loadConfig', () => {
   it('gives the built-in engines, their media and no policy of its own where there is no file', async () => {
     const { media, ...rest } = await load({})
-    expect(rest).toEqual({ engines: builtInEngines, policy: {}, dealer: {}, house: {}, games: [], adapter: undefined })
+    expect(rest).toEqual({ engines: serverEngines, policy: {}, dealer: {}, house: {}, games: [], adapter: undefined })
     expect([...media.keys()]).toEqual(builtInEngines.map(engineBuild))
   })
 
   it('loads a file that imports the package, in a folder where it is not installed', async () => {
     const { engines, policy } = await load(configOf("engines: [like('dominoes')], keeper: { maxSkips: 4 }"))
-    expect(engines).toMatchObject([{ descriptor: { rulesId: 'dominoes' } }, ...builtInEngines])
+    expect(engines).toMatchObject([{ descriptor: { rulesId: 'dominoes' } }, ...serverEngines])
     expect(policy).toEqual({ maxSkips: 4 })
   })
 

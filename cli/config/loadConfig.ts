@@ -1,6 +1,13 @@
 import { resolve } from 'node:path'
 import type { Address } from 'viem'
-import { builtInEngines, findEngine, type GameEngine, type HubAdapter, type MediaBundle } from '../../engine/index.js'
+import {
+  builtInEngines,
+  findEngine,
+  type GameEngine,
+  type HubAdapter,
+  type MediaBundle,
+  serverEngines,
+} from '../../engine/index.js'
 import { listProblems } from '../../engine/media/listProblems.js'
 import { SetupError } from '../../engine/setupError.js'
 import type { DealerPolicy } from '../../workers/dealer/dealerPolicy.js'
@@ -84,7 +91,7 @@ export async function loadConfig(folder = '.'): Promise<Config> {
   const twice = own.find((one) => findEngine(own, one.descriptor) !== one)?.descriptor
   if (twice)
     throw new SetupError(`${file} has two engines for ${twice.rulesId} version ${twice.rulesVersion}. Keep one.`)
-  const engines = [...own, ...builtInEngines.filter(({ descriptor }) => !findEngine(own, descriptor))]
+  const engines = [...own, ...serverEngines.filter(({ descriptor }) => !findEngine(own, descriptor))]
 
   const games = Object.entries(data.games ?? {}).map(([name, { address, contract, media, keeper = {} }]) => {
     const byName = address || contract ? undefined : engines.find(({ descriptor }) => descriptor.rulesId === name)

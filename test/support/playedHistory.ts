@@ -1,4 +1,4 @@
-import { builtInEngines } from '../../engine/index.js'
+import { serverEngines } from '../../engine/index.js'
 import { startTestChain } from './chain.js'
 import { createTestDatabase } from './database.js'
 import { caughtUp, startRoles } from './roles.js'
@@ -24,7 +24,7 @@ export async function playedHistory() {
     database,
     mocks,
     lobbies: { honest, drifted, scripted },
-    async sync(engines = builtInEngines) {
+    async sync(engines = serverEngines) {
       const roles = await startRoles(chain, database, { engines })
       await caughtUp(chain, database).finally(roles.stop)
     },

@@ -8,7 +8,7 @@ import { lead } from '../../db/leases.js'
 import { createListener } from '../../db/notifications.js'
 import { readSyncStatus } from '../../db/readSyncStatus.js'
 import { runTogether } from '../../db/runTogether.js'
-import { builtInEngines } from '../../engine/index.js'
+import { serverEngines } from '../../engine/index.js'
 import { runIndexer } from '../../indexer/runIndexer.js'
 import { runReplay } from '../../replay/runReplay.js'
 import { runKeeper } from '../../workers/runKeeper.js'
@@ -32,7 +32,7 @@ export async function startRoles(chain, database, { roles = ['indexer', 'replay'
     rpcUrls,
     pollMs: 50,
     patienceMs: 500,
-    engines: builtInEngines,
+    engines: serverEngines,
     keys: [chain.keeperKey],
     randomnessSecret: deriveRandomnessSecret(chain.keeperKey),
     policy: {},
