@@ -2,7 +2,7 @@ import { privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { blsKey, deriveRandomnessSecret } from '../chain/blsKey.js'
 import { deckVerifierBytecode } from '../circuits/generated/bytecode.js'
-import { pvpHubAbi, tournamentsAbi } from '../engine/index.js'
+import { profilesAbi, pvpHubAbi, tournamentsAbi } from '../engine/index.js'
 import { log, startTestChain } from '../test/support/chain.js'
 import { createTournaments } from '../test/support/tournaments.js'
 import { createDeployer } from './createDeployer.js'
@@ -25,7 +25,7 @@ describe('tournaments', () => {
     expect(await read('isCreationOpen')).toBe(false)
   })
 
-  it('play out to a prize', async () => {
+  it('play out to a prize, and to a profile whose metadata shows it', async () => {
     const cup = createTournaments(chain)
     const players = chain.players.slice(0, 3)
     const id = await cup.seeded({ players, size: 3, entryFee: 100n })
@@ -35,6 +35,20 @@ describe('tournaments', () => {
     await cup.windUp(id)
     expect(await chain.balanceOf(best)).toBe(before + 300n)
     expect((await cup.entrants(id)).map(({ isHome }) => isHome)).toEqual([true, true, true])
+
+    const decode = (uri, type) => Buffer.from(uri.replace(`data:${type};base64,`, ''), 'base64').toString()
+    const view = { address: chain.profiles, abi: profilesAbi, functionName: 'tokenURI' }
+    const uri = await chain.client.readContract({ ...view, args: [(await cup.profile(best)).id] })
+    const { attributes, image } = JSON.parse(decode(uri, 'application/json'))
+    expect(Object.fromEntries(attributes.map(({ trait_type, value }) => [trait_type, value]))).toEqual({
+      Game: chain.games.bones,
+      Player: best,
+      Wins: 1,
+      Draws: 0,
+      Losses: 0,
+      Tournaments: 1,
+    })
+    expect(decode(image, 'image/svg+xml')).toMatch(/^<svg .*1 won, 0 drawn, 0 lost.*<\/svg>$/)
   })
 })
 

@@ -75,6 +75,7 @@ describe('admin', () => {
       games: [
         { address: bones, allowed: false, developer: carol, rulesId: 'bones' },
         { address: bonesDrifted, allowed: true, developer: null },
+        { allowed: true, rulesId: 'tournament-draw' },
       ],
       tokens: [
         { address: chain.token, allowed: false, decimals: 18 },
@@ -154,7 +155,7 @@ describe('admin', () => {
     expect(added.warnings).toEqual([])
     expect(await admin.run('addGame', { game: 'bones' })).toMatchObject({ status: 'UNCHANGED' })
     const copy = await admin.run('addGame', { game: 'rps', copy: true })
-    expect((await admin.run('show')).games.slice(2)).toMatchObject([
+    expect((await admin.run('show')).games.slice(3)).toMatchObject([
       { address: added.address, allowed: true, developer: carol, rulesId: 'rps' },
       { address: copy.address, allowed: true, developer: null, rulesId: 'rps' },
     ])

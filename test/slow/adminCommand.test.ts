@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs'
 import { decodeFunctionData, getAddress, zeroAddress } from 'viem'
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { devKey } from '../../devnet/devKeys.js'
-import { pvpHubAbi } from '../../engine/index.js'
-import { startTestChain } from '../support/chain.js'
+import { pvpHubAbi, tournamentsAbi } from '../../engine/index.js'
+import { bonesConfig, startTestChain } from '../support/chain.js'
 import { createCli } from '../support/cli.js'
 import { scriptedStep } from '../support/traffic.js'
 
@@ -43,6 +43,21 @@ it('turns each command line into the call that it names', async () => {
     const [{ data }] = JSON.parse(stdout).calls
     expect(decodeFunctionData({ abi: pvpHubAbi, data }), line).toEqual({ functionName, args })
   }
+})
+
+it('creates a tournament from what a person types', async () => {
+  const line = `create-tournament ${chain.games.bones} --size 16 --fee 2.5 --prizes 60,30,10 --show-up 5m --match-time 2h --clock 30s`
+  const { stdout, stderr } = await cli.run(['admin', ...line.split(' ')], { OWNER_PRIVATE_KEY: devKey('owner') })
+  expect(stdout, stderr).toMatch(
+    /^Done: a tournament for up to 16 players at 2.5 POT each is open until \S+, with id 1\.\n$/,
+  )
+  const view = { address: chain.tournaments, abi: tournamentsAbi, functionName: 'getTerms', args: [1n] }
+  expect(await chain.client.readContract(view)).toMatchObject({
+    prizeBps: [6000, 3000, 1000],
+    showUpSeconds: 300,
+    matchSeconds: 7200,
+    config: bonesConfig(0n, 30),
+  })
 })
 
 it("compiles, deploys and lists a .sol file with the key in the owner's file, and never shows that key", async () => {

@@ -1,16 +1,18 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { flag } from '../../flag.js'
 import { runCommand } from '../../runCommand.js'
 import { address, integer } from '../../settingTypes.js'
 import type * as Actions from './adminActions.js'
 import { account, basisPoints, bytes32, type MinPot, minPot, uint256 } from './adminFlags.js'
 import type { Hub } from './findHub.js'
+import { bytes, duration, prizeTable, tokenAmount } from './tournamentFlags.js'
 
 const KEYS = `
 It works on the running \`dev\` stack, or else on HUB_ADDRESS at RPC_URL, and signs with OWNER_PRIVATE_KEY or
 DEPLOYER_PRIVATE_KEY. A change is simulated first, and left out if the hub is already so. See docs/admin.md.`
 
 const [anAccount, aRate] = [flag(account), flag(basisPoints)]
+const [aCount, aTime, anAmount] = [flag(integer(0, 255)), flag(duration), flag(tokenAmount)]
 const developerFlag = [
   '--developer <address>',
   "who earns the developer's share of its fees; zero is the team (default: as before, or the team)",
@@ -71,6 +73,28 @@ export function addAdminCommands(admin: Command): void {
     for (const command of [list, delist]) command.argument('<address>', `the ${kind}`, anAccount)
     if (kind === 'game') list.option(...developerFlag)
   }
+
+  change('add-tournaments', 'Deploy tournaments and profiles for this hub. It resumes if interrupted', 'addTournaments')
+  change('open-creation', 'Let anyone create a tournament', 'setCreationOpen', { isOpen: true })
+  change('close-creation', "Let only the hub's owner create a tournament", 'setCreationOpen', { isOpen: false })
+  change('create-tournament', 'Create a tournament of a two-seat game. Each run makes another', 'createTournament')
+    .argument('<game>', "a listed game's name, such as rps, or its address")
+    .requiredOption('--size <players>', 'the most players, from 2 to 64', aCount)
+    .option('--min-players <players>', 'the fewest (default: 2, or the number of prizes)', aCount)
+    .option('--fee <amount>', 'the entry fee in whole tokens, such as 2.5 (default: 0)', anAmount)
+    .option('--token <address>', 'of the fee and the stakes (default: the only listed one)', anAccount)
+    .option('--prizes <percentages>', 'of the pool, by place, such as 60,30,10 (default: 100)', flag(prizeTable))
+    .option('--closes-in <time>', 'how long entry is open, such as 90m (default: 1d)', aTime)
+    .option('--show-up <time>', 'how long a player has to enter a match (default: 10m)', aTime)
+    .option('--match-time <time>', 'how long a match may last after that (default: 1d)', aTime)
+    .option('--offering <id>', "how the game is played (default: its engine's first for two seats)")
+    .option('--clock <time>', "the game's clock (default: the offering's shortest of a minute or more)", aTime)
+    .option('--stake <amount>', "what each player stakes in each match (default: 0, or the config's)", anAmount)
+    .addOption(
+      new Option('--config <bytes>', "the matches' config, in place of an offering")
+        .argParser(flag(bytes))
+        .conflicts(['offering', 'clock']),
+    )
 
   change('set-fee', 'Set the fee of new lobbies', 'setFee').argument('<rate>', 'of the pot: 250 or 2.5%', aRate)
   change('set-shares', "Set the fee's shares, such as 2500 or 25%. The team has the rest", 'setShares')

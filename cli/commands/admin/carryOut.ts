@@ -40,7 +40,11 @@ export async function carryOut(hub: Hub, plan: Plan, flags: AdminFlags): Promise
   const calls = plan.calls.map(({ action, sender, to, data }, index) => {
     return { action, from: sender?.address ?? null, to, data, transactionHash: hashes[index] ?? null }
   })
-  if (flags.json) printJson({ chainId: hub.chainId, hub: hub.hub, status, address: plan.address ?? null, calls })
+  // It is mined, so a failure here must not suggest trying again.
+  const tournamentId = hashes[0] && (await plan.readTournamentId?.(hashes[0]).catch(() => undefined))
+  const report = { chainId: hub.chainId, hub: hub.hub, status, address: plan.address ?? null, tournamentId, calls }
+  const outcome = tournamentId ? `${plan.outcome}, with id ${tournamentId}` : plan.outcome
+  if (flags.json) printJson(report)
   else if (status === 'PRINTED') printForMultisig(hub, plan)
-  else console.log(`${status === 'SENT' ? 'Done' : 'Nothing to do'}: ${plan.outcome}.`)
+  else console.log(`${status === 'SENT' ? 'Done' : 'Nothing to do'}: ${outcome}.`)
 }

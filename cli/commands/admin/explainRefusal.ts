@@ -4,6 +4,7 @@ import { printable } from '../../../engine/printable.js'
 import { SetupError } from '../../../engine/setupError.js'
 import { decodeOrNot } from '../../../indexer/observe/askContracts.js'
 import { lowerCase } from './addresses.js'
+import { explainTerms } from './explainTerms.js'
 import { showRate } from './showRate.js'
 
 /** A failed simulation in words. What the caller can put right is a `SetupError`. */
@@ -12,6 +13,8 @@ export function explainRefusal(
   chainId: number,
   { data, message }: { data: Hex | undefined; message: string },
 ): Error {
+  const ofTerms = explainTerms(data)
+  if (ofTerms) return new SetupError(`The contract refuses to ${action}: ${ofTerms}.`)
   const error = decodeOrNot(data, (data) => decodeErrorResult({ abi: pvpHubAbi, data }))
   const wrong = (reason: string): Error => new SetupError(`The hub refuses to ${action}: ${reason}.`)
   switch (error?.errorName) {

@@ -15,6 +15,8 @@ export type Plan = {
   calls: PlannedCall[]
   /** The contract that was deployed for it, now or earlier. */
   address?: Address
+  /** For a plan whose one call creates a tournament. */
+  readTournamentId?(hash: Hex): Promise<bigint | undefined>
 }
 
 type Write = ContractFunctionName<typeof pvpHubAbi, 'nonpayable'>

@@ -12,6 +12,7 @@ import { type Provider, readProvider } from './readProvider.js'
 import { showAmount } from './showAmount.js'
 import { showRate } from './showRate.js'
 import { readSubscription, type Subscription } from './subscription.js'
+import { type FoundTournaments, findTournaments } from './tournamentPlans.js'
 
 type Token = Listings['tokens'][number] &
   Pick<TokenRow, 'symbol' | 'decimals'> & { fees: { party: Address; amount: bigint }[] }
@@ -22,6 +23,7 @@ type Report = Pick<Hub, 'chainId' | 'hub'> &
     games: (Listings['games'][number] & Omit<GameRow, 'address' | 'position'>)[]
     tokens: Token[]
     operators: Listings['operators']
+    tournaments: FoundTournaments | null
   }
 
 async function readReport(found: Hub): Promise<Report> {
@@ -50,6 +52,7 @@ async function readReport(found: Hub): Promise<Report> {
     games: await Promise.all(games.map(async (game) => ({ ...game, ...(await askGame(view, game.address)) }))),
     tokens: await Promise.all(tokens.map(describeToken)),
     operators,
+    tournaments: (await findTournaments(found, games)) ?? null,
   }
 }
 
@@ -59,6 +62,11 @@ function describeProvider(provider: Report['provider']): string {
   const { address, subscription, paysNative } = provider
   if (!subscription?.consumers.includes(address)) return `${address} Chainlink VRF, which no subscription pays for`
   return `${address} Chainlink VRF, with ${formatEther(subscription.balance)} ${paysNative ? 'native' : 'LINK'} left`
+}
+
+function describeTournaments(tournaments: Report['tournaments']): string {
+  if (!tournaments) return 'none'
+  return `${tournaments.address}, where ${tournaments.isCreationOpen ? 'anyone' : 'only the owner'} may create one`
 }
 
 function print(report: Report): void {
@@ -85,6 +93,7 @@ function print(report: Report): void {
         game.developer && `by ${game.developer}`,
       ),
     ),
+    ['Tournaments', describeTournaments(report.tournaments)],
     ...report.tokens.map((token) => listing('Token', token, token.symbol)),
     ...report.operators.map((operator) => listing('Operator', operator)),
     ...report.tokens.flatMap((token) =>
