@@ -7,6 +7,8 @@ type Json = ColumnType<unknown, string, string>
 
 export type AgendaRow = { lobbyId: bigint; dueAt: bigint | null; revision: Generated<bigint> }
 
+export type TournamentAgendaRow = Omit<AgendaRow, 'lobbyId'> & { tournamentId: bigint }
+
 export type KeeperRow = {
   singleton: Generated<boolean>
   seenAt: Date
@@ -47,6 +49,7 @@ export type DutyRow = {
   id: string
   number: Generated<bigint>
   lobbyId: bigint
+  tournamentId: bigint | null
   lane: Lane
   kind: string
   why: string | null
@@ -74,6 +77,7 @@ export type DutyAttemptRow = {
   id: Generated<bigint>
   dutyId: string
   lobbyId: bigint
+  tournamentId: bigint | null
   kind: string
   status: DutyStatus
   reason: string | null
@@ -127,6 +131,7 @@ export type GasSpendRow = { hour: Date; game: Address; purse: Purse; cost: bigin
 
 export type KeeperTables = {
   agenda: AgendaRow
+  tournamentAgenda: TournamentAgendaRow
   keeper: KeeperRow
   keeperQueues: KeeperQueueRow
   keeperKeys: KeeperKeyRow

@@ -169,6 +169,14 @@ groups:
           summary: "Duties whose last try failed: {{ $value }}."
           runbook: docs/runbook.md#potkeeperdutiesfailing
 
+      - alert: PotkeeperTournamentStuck
+        expr: max by (job) (potkeeper_stuck_tournaments) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Tournaments with a call that keeps failing: {{ $value }}."
+          runbook: docs/runbook.md#potkeepertournamentstuck
+
       - alert: PotkeeperTransactionPending
         expr: max by (job, address) (potkeeper_key_oldest_pending_seconds) > 300
         for: 1m

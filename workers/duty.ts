@@ -1,6 +1,8 @@
 import type { Address, Hex } from 'viem'
 import type { DutyStatus, Lane, Purse } from '../db/keeperTables.js'
+import { tournamentDutyKinds } from '../db/tournamentDutyKinds.js'
 import type { LobbyPhase } from '../engine/index.js'
+import type { TournamentAction } from './tournaments/tournamentAction.js'
 
 // A task is stored as JSON, so its large numbers are decimal strings.
 
@@ -17,6 +19,7 @@ export type Action =
   | { kind: 'claim'; player: Address; claimId: Hex }
   | { kind: 'payout'; player: Address }
   | { kind: 'refund'; player: Address }
+  | TournamentAction
 
 export type DutyKind = Action['kind']
 
@@ -32,6 +35,7 @@ export const dutyKinds = [
   'claim',
   'payout',
   'refund',
+  ...tournamentDutyKinds,
 ] as const satisfies readonly DutyKind[]
 
 /** What a worker needs to do a duty. Of its actions, the first that the chain allows is sent, and no other. */
@@ -43,11 +47,16 @@ export type Task = {
   phase?: LobbyPhase
   /** For a probe, which is expected to be refused: how long it then rests. */
   probeSeconds?: number
+  /** The tournament whose budget pays: for its own duties, and for the moves of its lobbies. */
+  tournamentId?: string
 }
 
-/** Something that is due in a lobby. */
+/** The `lobbyId` of a tournament's duty, unless it records a lobby's result. Our hub counts its lobbies from 1. */
+export const NO_LOBBY = 0n
+
+/** Something that is due in a lobby or a tournament. */
 export type Duty = {
-  /** The lobby, its state and what is due. The same duty has the same id, after a reorg or a restart too. */
+  /** The lobby or tournament, its state and what is due. The same duty has the same id, after a reorg or a restart too. */
   id: string
   lobbyId: bigint
   lane: Lane
@@ -57,7 +66,7 @@ export type Duty = {
   amount: bigint
   why: string
   task: Task
-  /** Its place among its lobby's payments. */
+  /** Its place among its lobby's or tournament's payments. */
   rank: number
   /** It is due by the clock, and no block shows that yet. */
   isGuess: boolean
@@ -77,6 +86,15 @@ export type Outcome = {
   isRoutine?: boolean
   /** Its cause has a warning of its own. */
   isWarnedOf?: boolean
+}
+
+export const isOfTournament = (action: Action): action is TournamentAction => 'tournamentId' in action
+
+/** What a duty belongs to, for a log line and its fields. */
+export function subjectOf(lobbyId: bigint, action: Action): { name: string; fields: Record<string, string> } {
+  return isOfTournament(action)
+    ? { name: `Tournament ${action.tournamentId}`, fields: { tournamentId: action.tournamentId } }
+    : { name: `Lobby ${lobbyId}`, fields: { lobbyId: String(lobbyId) } }
 }
 
 export function playerOf(action: Action): Address | null {

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { sql } from 'kysely'
 import { LRUCache } from 'lru-cache'
 import { type Address, formatEther, zeroAddress } from 'viem'
 import { privateKeyToAddress } from 'viem/accounts'
 import { findBatcher } from '../chain/batcher.js'
 import { runLoop } from '../db/runLoop.js'
-import { type Action, type Duty, playerOf } from './duty.js'
+import { type Action, type Duty, playerOf, subjectOf } from './duty.js'
 import { type KeeperBasics, keeperParts } from './keeperParts.js'
 import { arrangeCalls } from './perform/arrangeCalls.js'
 import { type LastLook, readChainTime, readLastLook } from './plan/chainTime.js'
@@ -15,6 +16,7 @@ import { checkBudgets } from './send/checkBudgets.js'
 import { priceOf, readMarket } from './send/fees.js'
 import { packCalls } from './send/packCalls.js'
 import { priceCalls } from './send/priceCalls.js'
+import { reviewTournaments, tournamentPages } from './tournaments/tournamentAgenda.js'
 
 const PASS_EVERY_MS = 2000
 const DUTIES_AT_ONCE = 40
@@ -24,7 +26,7 @@ const REMEMBERED = 100_000
 
 /**
  * Logs what the keeper would send, and what it would leave, once each. It signs nothing, and takes no lease, job or
- * row, so it can run beside a keeper. Having no record to go by, it reads every unfinished lobby at each pass.
+ * row, so it can run beside a keeper. Having no record to go by, it reads every unfinished lobby and tournament at each pass.
  */
 export async function runDry(basics: KeeperBasics, signal: AbortSignal): Promise<void> {
   const parts = keeperParts(basics)
@@ -38,10 +40,11 @@ export async function runDry(basics: KeeperBasics, signal: AbortSignal): Promise
   function tell({ id, lobbyId, why }: Duty, action: Action, refusal: string | undefined, detail = ''): void {
     const verdict = refusal ? 'would not send' : 'would send'
     const player = playerOf(action)
-    const what = `${action.kind}${player ? ` for ${player}` : ''} in lobby ${lobbyId}${detail}`
+    const subject = subjectOf(lobbyId, action)
+    const what = `${action.kind}${player ? ` for ${player}` : ''} in ${subject.name.toLowerCase()}${detail}`
     if (told.get(id)?.verdict !== verdict)
       log.info(
-        { dryRun: true, lobbyId: String(lobbyId), duty: action.kind, wouldSend: !refusal },
+        { dryRun: true, ...subject.fields, duty: action.kind, wouldSend: !refusal },
         `Dry run: ${verdict} ${what}. ${refusal ?? why}`,
       )
     told.set(id, { verdict, againAt: refusal ? Date.now() + RETRY_MS : Number.POSITIVE_INFINITY })
@@ -68,6 +71,13 @@ export async function runDry(basics: KeeperBasics, signal: AbortSignal): Promise
     }
   }
 
+  async function show(duties: readonly Duty[]): Promise<void> {
+    const news = duties.filter(({ id }) => (told.get(id)?.againAt ?? 0) <= Date.now())
+    for (const duty of news) if (duty.left) tell(duty, duty.task.actions[0], duty.left)
+    const wanted = news.filter(({ left }) => !left)
+    for (let at = 0; at < wanted.length; at += DUTIES_AT_ONCE) await simulateAll(wanted.slice(at, at + DUTIES_AT_ONCE))
+  }
+
   async function pass(): Promise<boolean> {
     if (await whyHoldStill(db)) return false
     const time = await readChainTime(db, lastLook ?? (await readLastLook(db)), parts)
@@ -77,16 +87,11 @@ export async function runDry(basics: KeeperBasics, signal: AbortSignal): Promise
       page.length > 0 && !signal.aborted;
       page = await agendaAfter(db, page.at(-1)?.lobbyId ?? 0n)
     ) {
-      const { duties } = await review(
-        page.map(({ lobbyId }) => lobbyId),
-        time,
-      )
-      const news = duties.filter(({ id }) => (told.get(id)?.againAt ?? 0) <= Date.now())
-      for (const duty of news) if (duty.left) tell(duty, duty.task.actions[0], duty.left)
-      const wanted = news.filter(({ left }) => !left)
-      for (let at = 0; at < wanted.length; at += DUTIES_AT_ONCE)
-        await simulateAll(wanted.slice(at, at + DUTIES_AT_ONCE))
+      const lobbyIds = page.map(({ lobbyId }) => lobbyId)
+      await show((await review(lobbyIds, time)).duties)
     }
+    for await (const entries of tournamentPages(db, sql`true`))
+      if (!signal.aborted) await show((await reviewTournaments(parts, entries, time)).duties)
     return false
   }
 

@@ -418,9 +418,9 @@ export type Duty = {
   kind: Scalars['String']['output'];
   /** What sort of work it is. */
   lane: DutyLane;
-  /** Its lobby. Null if a reorg has removed it. */
+  /** Its lobby. Null if it has none, or a reorg has removed it. */
   lobby?: Maybe<Lobby>;
-  /** Its lobby's id. */
+  /** Its lobby's id. For a tournament's duty, the lobby whose result it records, and else 0. */
   lobbyId: Scalars['BigInt']['output'];
   /** When it fell due. */
   openedAt: Scalars['BigInt']['output'];

@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from 'kysely'
 import { failingDuties } from '../../db/failingDuties.js'
 import type { DutyRow } from '../../db/keeperTables.js'
+import { spellDutyKind } from '../../db/tournamentDutyKinds.js'
 import { fitsInt8 } from '../fitsInt8.js'
 import type { DutyFilter } from '../generated/resolvers.js'
 import { limits } from '../limits/limits.js'
@@ -11,7 +12,7 @@ export type ListedDuty = Omit<DutyRow, 'number' | 'task' | 'game' | 'rank' | 'is
 }
 
 const columns = sql`
-  id, number, lobby_id, lane, kind, why, token, amount, player, status, reason, transaction_hash, gas_used, gas_cost,
+  id, number, lobby_id, tournament_id, lane, kind, why, token, amount, player, status, reason, transaction_hash, gas_used, gas_cost,
   opened_at, retry_at, updated_at, closed_at`
 
 const dutyList = (name: string, source: RawBuilder<unknown>): List<ListedDuty> => ({
@@ -29,7 +30,7 @@ export function listDuties({ lobbyId, status, kind, isOpen }: DutyFilter): List<
   if (typeof lobbyId === 'bigint') conditions.push(fitsInt8(lobbyId) ? sql`lobby_id = ${lobbyId}` : sql`false`)
   if (status) conditions.push(sql`status = ${status}`)
   if (typeof kind === 'string') {
-    const name = kind.trim().toLowerCase()
+    const name = spellDutyKind(kind)
     conditions.push(/^\w+$/.test(name) ? sql`kind = ${name}` : sql`false`)
   }
   if (typeof isOpen === 'boolean') conditions.push(isOpen ? sql`closed_at is null` : sql`closed_at is not null`)

@@ -15,7 +15,7 @@ describe('a policy', () => {
       lowBalance: 0,
       minPot: { [` ${token.toUpperCase()} `]: '1_000_000', Default: 5 },
       minClaim: 2n ** 200n,
-      duties: ['Refund '],
+      duties: ['Refund ', 'openMatch', ' SENDHOME'],
       maxSkips: undefined,
     }
     expect(policySchema.parse(written)).toStrictEqual({
@@ -26,7 +26,7 @@ describe('a policy', () => {
       lowBalance: 0n,
       minPot: { [token]: 1_000_000n, default: 5n },
       minClaim: 2n ** 200n,
-      duties: ['refund'],
+      duties: ['refund', 'openMatch', 'sendHome'],
     })
   })
 

@@ -1,5 +1,6 @@
 import { parseUnits } from 'viem'
 import * as z from 'zod'
+import { spellDutyKind } from '../../db/tournamentDutyKinds.js'
 import { dutyKinds } from '../../workers/duty.js'
 import { address } from '../settingTypes.js'
 
@@ -50,7 +51,7 @@ const perToken = z.unknown().transform((value, context): bigint | Record<string,
 })
 
 const kinds = <const Kind extends string>(names: readonly Kind[]) =>
-  z.array(z.string().trim().toLowerCase().pipe(z.enum(names)))
+  z.array(z.string().transform(spellDutyKind).pipe(z.enum(names)))
 
 const ofGame = z.strictObject({
   duties: kinds(dutyKinds),
@@ -62,8 +63,10 @@ const ofGame = z.strictObject({
   stuckAfterSeconds: seconds(0, 365 * DAY),
   minPot: perToken,
   minClaim: perToken,
+  minPool: perToken,
   callBudget: wei,
   lobbyBudget: wei,
+  tournamentBudget: wei,
   dayBudget: wei,
   batch: z.boolean(),
 })

@@ -18,9 +18,14 @@ export async function readKeeperFigures(db: Db): Promise<Figure[]> {
   const oldestMove = sql<number>`(
     select coalesce(extract(epoch from now() - min(opened_at)), 0)::int from duties
     where closed_at is null and lane = 'MOVE' and status = 'DUE')`
-  const { isSpent, oldestMoveSeconds } = await db
+  // A duty that is over a budget for a moment is no news, as for a stuck lobby.
+  const stuck = sql<number>`(
+    select count(distinct tournament_id)::int from duties
+    where closed_at is null and attempts >= 4 and status <> 'LEFT' and not (is_guess and status = 'REFUSED')
+      and (status <> 'OVER_BUDGET' or opened_at < now() - interval '10 minutes'))`
+  const { isSpent, oldestMoveSeconds, stuckTournaments } = await db
     .selectFrom('keeper')
-    .select([isDayBudgetSpent.as('isSpent'), oldestMove.as('oldestMoveSeconds')])
+    .select([isDayBudgetSpent.as('isSpent'), oldestMove.as('oldestMoveSeconds'), stuck.as('stuckTournaments')])
     .executeTakeFirstOrThrow()
   const { keys, queues, openDuties } = keeper
   const ofKeys = (read: (key: KeyStatus) => Sample[1]): Sample[] =>
@@ -41,6 +46,7 @@ export async function readKeeperFigures(db: Db): Promise<Figure[]> {
       statuses.map((status) => [{ status }, openDuties.find((row) => row.status === status)?.count ?? 0]),
     ],
     ['oldest_due_move_seconds', 'How long the oldest move that waits for a worker has been due.', oldestMoveSeconds],
+    ['stuck_tournaments', 'Tournaments with a call that is due and keeps failing.', stuckTournaments],
     ['key_balance_wei', "This key's gas money.", ofKeys((key) => key.balance)],
     ['key_low', "1 if this key has less than the policy's lowBalance, and else 0.", ofKeys((key) => key.isLow)],
     ['key_pending_transactions', "This key's transactions that are not mined yet.", ofKeys((key) => key.pending)],

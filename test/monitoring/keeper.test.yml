@@ -108,6 +108,24 @@ tests:
               runbook: docs/runbook.md#potkeeperdutiesfailing
       - { eval_time: 31m, alertname: PotkeeperDutiesFailing, exp_alerts: [] }
 
+  - name: "PotkeeperTournamentStuck: after five minutes, and once for all processes"
+    interval: 1m
+    input_series:
+      - series: potkeeper_stuck_tournaments{job="potkeeper", instance="a"}
+        values: 0x4 2x9 0x4
+      - series: potkeeper_stuck_tournaments{job="potkeeper", instance="b"}
+        values: 0x4 2x9 0x4
+    alert_rule_test:
+      - { eval_time: 9m, alertname: PotkeeperTournamentStuck, exp_alerts: [] }
+      - eval_time: 11m
+        alertname: PotkeeperTournamentStuck
+        exp_alerts:
+          - exp_labels: { severity: warning, job: potkeeper }
+            exp_annotations:
+              summary: "Tournaments with a call that keeps failing: 2."
+              runbook: docs/runbook.md#potkeepertournamentstuck
+      - { eval_time: 16m, alertname: PotkeeperTournamentStuck, exp_alerts: [] }
+
   - name: "PotkeeperTransactionPending: not for a key that is only busy"
     interval: 1m
     input_series:

@@ -40,7 +40,7 @@ export async function readTables({ db }) {
 /** Puts a database back as its migrations left it, which is far quicker than starting another. */
 export async function emptyTables({ db }) {
   await sql
-    .raw(`truncate chain, cursors, leases, agenda, duties, stuck_lobbies, runs, run_events, deals, reveals, deck_keys, ${Object.keys(keys)} cascade;
+    .raw(`truncate chain, cursors, leases, agenda, tournament_agenda, duties, stuck_lobbies, runs, run_events, deals, reveals, deck_keys, ${Object.keys(keys)} cascade;
       insert into cursors (name) values ('projection'), ('replay');
       drop schema if exists squid_processor cascade`)
     .execute(db)

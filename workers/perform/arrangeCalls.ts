@@ -3,8 +3,9 @@ import type { Address } from 'viem'
 import { isUnfunded } from '../../chain/transact.js'
 import { describeError } from '../../engine/printable.js'
 import type { Action, Outcome } from '../duty.js'
-import { type CallDuty, limitInBatch, packCalls } from '../send/packCalls.js'
+import { type CallDuty, limitInBatch, packCalls, reserveOf } from '../send/packCalls.js'
 import type { BudgetedCall } from '../send/priceCalls.js'
+import { reserveFor } from '../tournaments/reserveFor.js'
 import { type Chooser, callDutyOf, chooseCall, MOVED_ON } from './chooseCall.js'
 import type { OpenDuty } from './loadDuties.js'
 import { type HubCall, prepareCall } from './prepareCall.js'
@@ -45,9 +46,9 @@ async function* inBatches(stage: Stage, candidates: readonly Candidate[]): Async
       const [{ to, data, duty, open }, result] = [candidate, verdicts[index]]
       if (result?.verdict === 'movedOn')
         outcomes.push({ dutyId: duty.id, status: 'REFUSED', action: duty.action, reason: MOVED_ON })
-      else if (result?.verdict === 'fit' && result.gasUsed <= room) {
+      else if (result?.verdict === 'fit' && result.gasUsed + reserveOf([...batch.keys(), candidate]) <= room) {
         room -= result.gasUsed
-        const gas = { gas: result.gasUsed, limit: limitInBatch(result.gasUsed) }
+        const gas = { gas: result.gasUsed, limit: limitInBatch(result.gasUsed) + reserveFor(duty.action) }
         batch.set(candidate, { to, data, ...gas, isBatched: true, duty, budgets: open.policy })
       } else (result?.verdict === 'unfit' || index === 0 ? unfit : later).push(candidate)
     }

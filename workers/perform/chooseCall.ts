@@ -7,6 +7,7 @@ import { printable } from '../../engine/printable.js'
 import type { Action, Outcome } from '../duty.js'
 import type { CallDuty } from '../send/packCalls.js'
 import type { BudgetedCall } from '../send/priceCalls.js'
+import { reserveFor } from '../tournaments/reserveFor.js'
 import { explainRevert } from './explainRevert.js'
 import type { OpenDuty } from './loadDuties.js'
 import { type CallMaker, type HubCall, prepareCall } from './prepareCall.js'
@@ -28,7 +29,10 @@ export async function hasMovedOn({ rpc, hub, access }: Chooser, duty: CallDuty):
   return Number(step) !== duty.step || phase !== (duty.phase ?? phase)
 }
 
-export function callDutyOf({ id, lobbyId, game, task: { step, phase, purse } }: OpenDuty, action: Action): CallDuty {
+export function callDutyOf(
+  { id, lobbyId, game, task: { step, phase, purse, tournamentId } }: OpenDuty,
+  action: Action,
+): CallDuty {
   return {
     id,
     lobbyId: String(lobbyId),
@@ -36,6 +40,7 @@ export function callDutyOf({ id, lobbyId, game, task: { step, phase, purse } }: 
     purse,
     action,
     ...(step !== undefined && phase && { step, phase }),
+    ...(tournamentId && { tournamentId }),
   }
 }
 
@@ -80,7 +85,7 @@ export async function chooseCall(
     const estimate = Number(simulation.estimate)
     // A node refuses a limit past these, so a call that only just fits goes with less to spare.
     const ceiling = estimate <= MAX_TRANSACTION_GAS ? Math.min(MAX_TRANSACTION_GAS, gasLimit) : gasLimit
-    const gas = { gas: estimate, limit: Math.min(Number(simulation.gas), ceiling) }
+    const gas = { gas: estimate, limit: Math.min(Number(simulation.gas) + reserveFor(action), ceiling) }
     return { ...call, ...gas, isBatched: false, duty: callDuty, budgets: duty.policy }
   }
   const reason = printable([...refusals].join('; '), 1000)

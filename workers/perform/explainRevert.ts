@@ -1,5 +1,14 @@
 import { decodeErrorResult, type Hex } from 'viem'
-import { blsRandomnessAbi, bonesAbi, delveAbi, jackpotAbi, pushflipAbi, pvpHubAbi, rpsAbi } from '../../engine/index.js'
+import {
+  blsRandomnessAbi,
+  bonesAbi,
+  delveAbi,
+  jackpotAbi,
+  pushflipAbi,
+  pvpHubAbi,
+  rpsAbi,
+  tournamentsAbi,
+} from '../../engine/index.js'
 import { printable } from '../../engine/printable.js'
 
 const knownErrors = [
@@ -10,6 +19,7 @@ const knownErrors = [
   ...jackpotAbi,
   ...delveAbi,
   ...pushflipAbi,
+  ...tournamentsAbi,
 ].filter((item) => item.type === 'error')
 
 /** What a call reverted with, by its name if it is an error of ours, and else `otherwise`. */

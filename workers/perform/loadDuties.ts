@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import type { Hex } from 'viem'
 import type { Db } from '../../db/connect.js'
 import type { Duty, GameIdentity } from '../duty.js'
+import { mayMove } from '../plan/mayMove.js'
 import type { KeeperPolicy } from '../policy/keeperPolicy.js'
 import { type Policies, policyOf } from '../policy/policyOf.js'
 
@@ -31,7 +32,7 @@ export async function loadDuties(loader: Policies & { db: Db }, ids: readonly st
     from duties left join games on games.address = game
     where id = any(${ids}::text[]) and closed_at is null and retry_at is not null and status <> 'SENT'
       and (status <> 'DONE' or retry_at <= now())
-      and (lane = 'PAYMENT' or not exists (select from duties other where lobby_id = duties.lobby_id and status = 'SENT'))
+      and (lane = 'PAYMENT' or ${mayMove})
     order by array_position(${ids}::text[], id)`.execute(loader.db)
 
   const moved = new Set<bigint>()

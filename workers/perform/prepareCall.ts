@@ -2,7 +2,8 @@ import type { Address, Hex } from 'viem'
 import type { HubAccess } from '../../chain/hubAccess.js'
 import type { Db } from '../../db/connect.js'
 import { encodeLivenessAction } from '../../engine/index.js'
-import type { Action } from '../duty.js'
+import { type Action, isOfTournament } from '../duty.js'
+import { encodeTournamentAction } from '../tournaments/tournamentAction.js'
 import type { RandomnessCaller } from './createRandomnessCaller.js'
 import { readSettlement } from './readSettlement.js'
 
@@ -15,6 +16,7 @@ export type NoCall = { reason: string; isAnothers?: true }
 
 /** An action as a call, or why this keeper cannot make it. */
 export async function prepareCall(maker: CallMaker, lobbyId: bigint, action: Action): Promise<HubCall | NoCall> {
+  if (isOfTournament(action)) return { to: action.contract, data: encodeTournamentAction(action) }
   const { calls } = maker.access
   const toHub = (data: Hex | undefined): HubCall | NoCall =>
     data ? { to: maker.hub, data } : { reason: `The hub's adapter has no call for a ${action.kind}` }

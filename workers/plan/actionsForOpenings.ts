@@ -1,5 +1,6 @@
 import type { GameEngine, LobbyHeader, Openings } from '../../engine/index.js'
 import type { Action } from '../duty.js'
+import type { TournamentTie } from '../tournaments/loadTournamentTies.js'
 
 export type StalledLobby = {
   lobby: LobbyHeader
@@ -7,6 +8,7 @@ export type StalledLobby = {
   /** Its open request, if it waits for randomness. */
   requestId: bigint | null
   startDelaySeconds: number
+  tie?: TournamentTie | undefined
 }
 
 const HOUR = 3600n
@@ -38,13 +40,19 @@ export function withUsualTimeouts(lobby: LobbyHeader, asked: Openings): Openings
 
 /** For a lobby that no wait will move on. A cancel always comes last: a match is better than a refund. */
 export function actionsForOpenings(
-  { lobby, openings, requestId, startDelaySeconds }: StalledLobby,
+  { lobby, openings, requestId, startDelaySeconds, tie }: StalledLobby,
   now: bigint,
 ): Action[] {
   const { startAt, cancelAt } = openings
-  // An empty pot is not stuck, and not worth the gas.
-  const cancel: Action[] = lobby.pot > 0n && cancelAt !== undefined && now >= cancelAt ? [{ kind: 'cancel' }] : []
+  // An empty pot is not stuck, and not worth the gas, unless it is a tournament's.
+  const cancel: Action[] =
+    (lobby.pot > 0n || tie) && cancelAt !== undefined && now >= cancelAt ? [{ kind: 'cancel' }] : []
 
+  if (lobby.phase === 'WAITING_FOR_PLAYERS' && tie) {
+    // The match's clock is running, so there is no delay. Its terms were checked to start with two, so it takes no engine.
+    if (tie.startBy !== undefined && now <= tie.startBy && now >= (startAt ?? 0n)) return [{ kind: 'start' }]
+    return tie.awaitsResult ? [] : cancel
+  }
   if (lobby.phase === 'WAITING_FOR_PLAYERS') {
     const isStartDue = startAt !== undefined && now >= startAt && now >= lobby.changedAt + BigInt(startDelaySeconds)
     return isStartDue || cancel.length > 0 ? [{ kind: 'start' }, ...cancel] : []

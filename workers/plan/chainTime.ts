@@ -14,6 +14,20 @@ export type ChainTime = {
 
 export type LastLook = Omit<ChainTime, 'next'>
 
+export const earliest = (times: readonly (bigint | undefined)[]): bigint | undefined =>
+  times.reduce((least, time) => (least === undefined || (time !== undefined && time < least) ? time : least), undefined)
+
+/** The time that a policy goes by, when its last grace period ends, and that again if it is still running. */
+export function clockFor(
+  { graceSeconds }: { graceSeconds: number },
+  time: ChainTime,
+): { now: bigint; graceEnd: bigint; graceUntil: bigint | undefined } {
+  // What is sent by the clock during a halt would be mined in the first block after it, with no grace.
+  const now = graceSeconds > 0 ? time.head : time.next
+  const graceEnd = graceSeconds > 0 ? time.resumedAt + BigInt(graceSeconds) : 0n
+  return { now, graceEnd, graceUntil: now < graceEnd ? graceEnd : undefined }
+}
+
 /**
  * A halt is a long gap between two heads that we saw, whether the chain stood still or we did: players who read our
  * API were just as blind. A rollup fills its gap with backdated blocks, so the wall clock counts too.

@@ -6,6 +6,7 @@ import type { Lease } from '../../db/leases.js'
 import { type BullQueue, orGiveUp } from '../createQueue.js'
 import { asRows } from '../record/asRows.js'
 import { inTurn } from '../record/inTurn.js'
+import { mayMove } from './mayMove.js'
 
 export const PROBES_PER_SECOND = 10
 /** No more payments are queued while this many are unmined. */
@@ -18,13 +19,13 @@ const lanes: Record<Lane, { queue: QueueName; dutiesPerJob: number; maxJobs: num
   PROBE: { queue: 'moves', dutiesPerJob: PROBES_PER_SECOND, maxJobs: 4 },
 }
 
-/** A lobby has one move on its way at a time, and payments leave room in every block. */
+/** Payments leave room in every block. */
 const isReady = (lane: Lane) => sql<boolean>`
   lane = ${lane} and closed_at is null and retry_at <= now() and status <> 'SENT' and task is not null and ${
     lane === 'PAYMENT'
       ? sql`(select count(*) from keeper_transactions sent join duty_attempts on transaction_id = sent.id
           where sent.status = 'PENDING' and is_payment and not is_released) < ${PAYMENTS_IN_FLIGHT}`
-      : sql`not exists (select from duties other where lobby_id = duties.lobby_id and status = 'SENT')`
+      : mayMove
   }`
 
 const order: Record<Lane, string> = {

@@ -14,9 +14,8 @@ export async function forgetOldPolicy(tx: Db, policies: Policies): Promise<void>
   const { rows } = await sql<OpenPayment>`
     select id, kind, token, amount, game as address, rules_id, rules_version
     from duties left join games on games.address = game
-    where closed_at is null and lane = 'PAYMENT' and status not in ('LEFT', 'SENT', 'DONE') and task is not null`.execute(
-    tx,
-  )
+    where closed_at is null and lane = 'PAYMENT' and status not in ('LEFT', 'SENT', 'DONE') and task is not null
+      and tournament_id is null`.execute(tx)
   const unwanted = rows.filter((row) => whyLeft(row.kind, policyOf(policies, row), row)).map(({ id }) => id)
   await sql`
     update duties set closed_at = now(), status = 'LEFT', retry_at = null

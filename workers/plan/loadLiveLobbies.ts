@@ -5,6 +5,7 @@ import { findEngine, type GameEngine, type LobbyHeader, type Openings, type Wait
 import type { GameIdentity } from '../duty.js'
 import type { KeeperPolicy } from '../policy/keeperPolicy.js'
 import { type Policies, policyOf } from '../policy/policyOf.js'
+import { loadTournamentTies, type TournamentTie } from '../tournaments/loadTournamentTies.js'
 import { askOpenings } from './actionsForOpenings.js'
 
 /** All that decides what is due in a live lobby. */
@@ -22,6 +23,7 @@ export type LiveLobby = {
   hasTranscripts: boolean
   /** Why its game's answer about its waits was of no use. */
   problem: string | null
+  tie: TournamentTie | undefined
 }
 
 export type LiveLobbyLoader = Policies & { db: Db; engines: readonly GameEngine[] }
@@ -53,6 +55,7 @@ export async function loadLiveLobbies(loader: LiveLobbyLoader, ids: readonly big
     .orderBy('waits.index')
     .execute()
 
+  const ties = await loadTournamentTies(loader, ids)
   const found = new Map<bigint, LiveLobby>()
   for (const { kind, actor, subject, dueAt, forfeitAt, ...row } of rows) {
     const { rulesId, rulesVersion, hasLiveness, hasTranscripts, requestId, pending, problem, calledState, ...header } =
@@ -71,6 +74,7 @@ export async function loadLiveLobbies(loader: LiveLobbyLoader, ids: readonly big
         hasLiveness,
         hasTranscripts: hasTranscripts || engine?.transcript !== undefined,
         problem,
+        tie: ties.get(header.id),
       })
     }
     if (!kind || !subject) continue

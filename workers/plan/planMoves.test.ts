@@ -56,6 +56,30 @@ describe('planMoves', () => {
     ])
   })
 
+  describe("in a tournament's empty lobby", () => {
+    const tied = (tie, phase = 'WAITING_FOR_PLAYERS', policy = { minPot: 9n }) => ({
+      ...liveLobby({ policy, requestId: 1n, tie: { tournamentId: 4n, awaitsResult: true, ...tie } }),
+      ...(phase !== 'WAITING_PLAYER_ACTION' && { waits: [] }),
+      lobby: { ...header, phase, pot: 0n },
+    })
+
+    it("forfeits whatever the minPot, at the tournament's cost", () => {
+      const moves = plan(201n, 201n, tied({}, 'WAITING_PLAYER_ACTION'))
+      expect(kindsOf(moves)).toEqual(['forfeit', 'skip'])
+      expect(moves.duties[0].task).toMatchObject({ purse: 'MOVES', tournamentId: '4' })
+    })
+
+    it('starts with no delay, but neither for a latecomer nor once the match has timed out', () => {
+      const kinds = [[50n, 99n], [99n], [100n, 99n]].map(([at, startBy]) => kindsOf(plan(at, at, tied({ startBy }))))
+      expect(kinds).toEqual([['start'], [], []])
+    })
+
+    it('cancels one that never started only once its result is recorded', () => {
+      const [before, after] = [true, false].map((awaitsResult) => plan(86_500n, 86_500n, tied({ awaitsResult })))
+      expect([kindsOf(before), before.nextAt, kindsOf(after)]).toEqual([[], 90_100n, ['cancel']])
+    })
+  })
+
   it('never asks to be looked at again later than its answer changes', () => {
     const time = fc.oneof(fc.bigInt(0n, 300n), fc.bigInt(3500n, 3800n), fc.bigInt(86_300n, 86_600n))
     const lobbies = fc.record({

@@ -4,7 +4,7 @@ import { isSmallPot, whyLeft } from '../policy/whyLeft.js'
 import { actionsForOpenings, REARM_AFTER, withUsualTimeouts } from './actionsForOpenings.js'
 import { actionsForSettling } from './actionsForSettling.js'
 import { actionsForWaits } from './actionsForWaits.js'
-import type { ChainTime } from './chainTime.js'
+import { type ChainTime, clockFor, earliest } from './chainTime.js'
 import type { LiveLobby } from './loadLiveLobbies.js'
 import { whyDue } from './whyDue.js'
 
@@ -19,50 +19,50 @@ export type Moves = {
 const AHEAD_PROBE_SECONDS = 600
 /** A seat that is too dear to settle holds up the later ones for this long. Each then gets a duty of its own. */
 const SETTLE_APART_AFTER = 60n
+/** A cancel that waits for a result is due once its tournament is called off, which is no event of the lobby's. */
+const HELD_CANCEL_SECONDS = 3600n
 
 const summary = (actions: readonly Action[]): string => [...new Set(actions.map(({ kind }) => kind))].join('+')
 
-const earliest = (times: readonly (bigint | undefined)[]): bigint | undefined =>
-  times.reduce((least, time) => (least === undefined || (time !== undefined && time < least) ? time : least), undefined)
-
 /** Whether no wait will move it on, so that only a start, randomness or a cancel can. */
-function isIdle({ lobby: { phase, participantCount, pot }, waits }: LiveLobby): boolean {
+function isIdle({ lobby: { phase, participantCount, pot }, waits, tie }: LiveLobby): boolean {
   if (phase === 'WAITING_RANDOMNESS') return true
-  if (phase === 'WAITING_FOR_PLAYERS') return participantCount > 0
+  if (phase === 'WAITING_FOR_PLAYERS') return participantCount > 0 || tie !== undefined
   const hasDeadline = waits?.some(
     ({ actor, dueAt, forfeitAt }) => dueAt > 0n || (actor !== zeroAddress && forfeitAt > 0n),
   )
-  return pot > 0n && hasDeadline === false
+  return (pot > 0n || tie !== undefined) && hasDeadline === false
 }
 
 /** The start or cancel that the policy wants tried on the chance that the chain allows it. */
-function probeActions({ lobby, requestId, policy: { probe, startDelaySeconds } }: LiveLobby, now: bigint): Action[] {
+function probeActions(
+  { lobby, requestId, tie, policy: { probe, startDelaySeconds } }: LiveLobby,
+  now: bigint,
+): Action[] {
   if (probe.length === 0) return []
   const settledAt = lobby.changedAt + BigInt(startDelaySeconds)
   const openings = { startAt: settledAt, ...(probe.includes('cancel') && { cancelAt: settledAt }) }
-  const actions = actionsForOpenings({ lobby, openings, requestId, startDelaySeconds }, now)
+  const actions = actionsForOpenings({ lobby, openings, requestId, startDelaySeconds, tie }, now)
   return actions.some(({ kind }) => kind === 'start' || kind === 'cancel') ? actions : []
 }
 
 function whyNoWayOn({ lobby, policy, promised, hasLiveness, problem }: LiveLobby, now: bigint): string | undefined {
   const isInPlay = lobby.phase === 'IN_PROGRESS' || lobby.phase === 'WAITING_PLAYER_ACTION'
   const isSilent = now >= lobby.changedAt + BigInt(policy.stuckAfterSeconds)
-  if (!isInPlay || !isSilent || Object.keys(promised).length > 0) return undefined
+  if (!isInPlay || !isSilent || lobby.pot === 0n || Object.keys(promised).length > 0) return undefined
   const cause = problem ?? (hasLiveness ? 'Its game names no deadline.' : 'Its game has no liveness view.')
   return `Nobody has moved for at least ${policy.stuckAfterSeconds} s. ${cause}`
 }
 
 /** What is due in a live lobby. `skips`: how often each player has been skipped, if that is known. */
 export function planMoves(live: LiveLobby, time: ChainTime, skips: ReadonlyMap<Address, number> | undefined): Moves {
-  const { lobby, game, policy, waits = [], promised, requestId } = live
-  const { maxSkips, startDelaySeconds, graceSeconds } = policy
+  const { lobby, game, policy, waits = [], promised, requestId, tie } = live
+  const { maxSkips, startDelaySeconds } = policy
   const idle = isIdle(live)
   const openings = withUsualTimeouts(lobby, promised)
   const promisedAt = earliest(Object.values(promised))
-  // What is sent by the clock during a halt would be mined in the first block after it, with no grace.
-  const now = graceSeconds > 0 ? time.head : time.next
-  const graceEnd = graceSeconds > 0 ? time.resumedAt + BigInt(graceSeconds) : 0n
-  const stakes = { token: lobby.token, amount: lobby.pot, graceUntil: now < graceEnd ? graceEnd : undefined }
+  const { now, graceEnd, graceUntil } = clockFor(policy, time)
+  const stakes = { token: lobby.token, amount: lobby.pot, graceUntil, isOfTournament: tie !== undefined }
 
   const settlements = live.hasTranscripts ? actionsForSettling(lobby) : []
   // An advance scores unsettled seats zero, so it is only ever the fallback of a settlement that the chain refuses.
@@ -71,7 +71,7 @@ export function planMoves(live: LiveLobby, time: ChainTime, skips: ReadonlyMap<A
   const actionsAt = (at: bigint): Action[] => [
     ...settlements,
     ...(sparesSeats ? [] : actionsForWaits({ waits, skips, maxSkips }, at)),
-    ...(idle ? actionsForOpenings({ lobby, openings, requestId, startDelaySeconds }, at) : []),
+    ...(idle ? actionsForOpenings({ lobby, openings, requestId, startDelaySeconds, tie }, at) : []),
   ]
 
   /** A probe's id does not name the state, so that a stream of entries cannot raise its rate. */
@@ -90,7 +90,14 @@ export function planMoves(live: LiveLobby, time: ChainTime, skips: ReadonlyMap<A
         token: lobby.token,
         amount: lobby.pot,
         why: probe ? 'The chain may allow it by now.' : whyDue(actions, live),
-        task: { actions, purse, step: lobby.step, phase: lobby.phase, ...(probe && { probeSeconds: probe.seconds }) },
+        task: {
+          actions,
+          purse,
+          step: lobby.step,
+          phase: lobby.phase,
+          ...(probe && { probeSeconds: probe.seconds }),
+          ...(tie && { tournamentId: String(tie.tournamentId) }),
+        },
         rank: 0,
         isGuess: !probe && summary(actionsAt(time.head)) !== summary(due),
         left: whyLeft(first.kind, policy, stakes),
@@ -111,7 +118,10 @@ export function planMoves(live: LiveLobby, time: ChainTime, skips: ReadonlyMap<A
   ]
 
   const sinceChange = [startDelaySeconds, policy.stuckAfterSeconds, REARM_AFTER].map((s) => lobby.changedAt + BigInt(s))
+  const holdsCancel = tie?.awaitsResult && lobby.phase === 'WAITING_FOR_PLAYERS' && now >= (openings.cancelAt ?? 0n)
   const times = [
+    ...(tie?.startBy === undefined ? [] : [tie.startBy + 1n]),
+    ...(holdsCancel ? [now + HELD_CANCEL_SECONDS] : []),
     ...waits.flatMap(({ dueAt, forfeitAt }) => [dueAt + 1n, forfeitAt + 1n]),
     ...(idle ? [...Object.values(openings), promisedAt, ...sinceChange] : []),
     ...(duties.length > 0 ? [graceEnd] : []),

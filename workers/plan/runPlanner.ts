@@ -1,4 +1,4 @@
-import { sql } from 'kysely'
+import { type RawBuilder, sql } from 'kysely'
 import type { Logger } from 'pino'
 import type { Db } from '../../db/connect.js'
 import { type Listener, notify } from '../../db/notifications.js'
@@ -8,6 +8,12 @@ import { runTogether } from '../../db/runTogether.js'
 import { inTurn } from '../record/inTurn.js'
 import { findRefused } from '../stuck/findRefused.js'
 import { type Stuck, storeStuck, warnOfStuck } from '../stuck/storeStuck.js'
+import {
+  markTournaments,
+  reviewTournaments,
+  storeTournamentReview,
+  tournamentPages,
+} from '../tournaments/tournamentAgenda.js'
 import { type ChainTime, type LastLook, readChainTime, readLastLook } from './chainTime.js'
 import { createDispatcher, type Dispatcher } from './createDispatcher.js'
 import { createReviewer, type Reviewer } from './createReviewer.js'
@@ -35,8 +41,8 @@ export async function whyHoldStill(db: Db): Promise<string | null> {
 }
 
 /**
- * One term as the planner. It looks only at the lobbies that have changed or whose time has come, and once at all the
- * others, as its policy and engines may not be the last planner's.
+ * One term as the planner. It looks only at the lobbies and tournaments that have changed or whose time has come, and
+ * once at all the others, as its policy and engines may not be the last planner's.
  */
 export async function runPlanner(planner: Planner, signal: AbortSignal): Promise<void> {
   const { db, lease, listener, log } = planner
@@ -46,6 +52,7 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
   let sweptTo: bigint | undefined = -1n
   let isReviewing = true
   await inTurn(db, (tx) => forgetOldPolicy(tx, planner), lease)
+  await inTurn(db, (tx) => markTournaments(tx, sql`true`), lease)
 
   async function attend(entries: readonly AgendaEntry[], time: ChainTime): Promise<void> {
     const found = await review(
@@ -60,6 +67,15 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
     warnOfStuck(log, await inTurn(db, store, lease))
   }
 
+  /** It follows the lobbies, whose changes make their tournaments due. */
+  async function attendTournaments(where: RawBuilder<boolean>, time: ChainTime): Promise<void> {
+    for await (const entries of tournamentPages(db, where)) {
+      if (signal.aborted) return
+      const found = await reviewTournaments(planner, entries, time)
+      await inTurn(db, (tx) => storeTournamentReview(tx, entries, found).then(() => notify(tx, 'keeper')), lease)
+    }
+  }
+
   /** A move that is open was planned before this policy, or this grace period. Nothing is queued until it is planned again. */
   async function reviewOpenMoves(time: ChainTime): Promise<void> {
     const { rows } = await sql<AgendaEntry>`
@@ -67,6 +83,10 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
         select lobby_id from duties where closed_at is null and retry_at is not null and lane <> 'PAYMENT')`.execute(db)
     for (let from = 0; from < rows.length && !signal.aborted; from += LOBBIES_PER_REVIEW)
       await attend(rows.slice(from, from + LOBBIES_PER_REVIEW), time)
+    await attendTournaments(
+      sql`tournament_id in (select tournament_id from duties where closed_at is null and retry_at is not null)`,
+      time,
+    )
     isReviewing = false
     await notify(db, 'keeper')
   }
@@ -96,6 +116,7 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
     for (let from = 0; from < due.length && !signal.aborted; from += LOBBIES_PER_REVIEW) {
       await attend(due.slice(from, from + LOBBIES_PER_REVIEW), time)
     }
+    await attendTournaments(sql`due_at <= ${time.next}`, time)
     const hasMore = due.length === LOBBIES_PER_PLAN && (due.at(-1)?.dueAt ?? 0n) < time.head
     if (hasMore || sweptTo === undefined) return hasMore
     const page = await agendaAfter(db, sweptTo)

@@ -2,13 +2,13 @@ import type { Action } from '../duty.js'
 import type { LiveLobby } from './loadLiveLobbies.js'
 
 /** Chain time, which a game may set to anything. */
-function timeOf(seconds: bigint | undefined): string {
+export function timeOf(seconds: bigint | undefined): string {
   const date = new Date(Number(seconds) * 1000)
   return Number.isNaN(date.getTime()) ? String(seconds) : date.toISOString().replace('.000', '')
 }
 
 /** Why a live lobby's actions are due, for its record. */
-export function whyDue(actions: readonly Action[], { lobby, waits = [] }: LiveLobby): string {
+export function whyDue(actions: readonly Action[], { lobby, waits = [], tie }: LiveLobby): string {
   const [first] = actions
   const since = timeOf(lobby.changedAt)
   if (first?.kind === 'forfeit') {
@@ -24,6 +24,7 @@ export function whyDue(actions: readonly Action[], { lobby, waits = [] }: LiveLo
   if (first?.kind === 'settle') return `Play had ended by ${since}, and nobody had settled seat ${first.seat}.`
   if (lobby.phase === 'WAITING_RANDOMNESS') return `It had waited for randomness since ${since}.`
   if (lobby.phase !== 'WAITING_FOR_PLAYERS') return `Nobody had moved since ${since}, and its game names no deadline.`
+  if (tie && first?.kind === 'start') return `Both players of this tournament's match had entered by ${since}.`
   return actions.some(({ kind }) => kind === 'cancel')
     ? `It had not started by its timeout. It opened at ${timeOf(lobby.openedAt)}.`
     : `Anyone could start it, and nobody had since the last entry at ${since}.`

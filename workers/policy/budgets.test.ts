@@ -12,6 +12,20 @@ const charges = fc.array(
   { minLength: 40, maxLength: 80 },
 )
 
+it("holds a tournament's own calls and its lobbies' to one budget, and only the lobbies' to theirs", () => {
+  const spending = { lobbies: new Map(), tournaments: new Map(), day: [] }
+  const charge = { game: '0x01', purse: 'MOVES', lobbyBudget: 10n, gameBudget: 999n }
+  const reasons = [
+    ['1', '7', 10n],
+    [undefined, '7', 15n],
+    ['2', '7', 6n],
+    ['2', '8', 6n],
+  ].map(([lobbyId, id, cost]) =>
+    tryCharge(spending, { ...charge, lobbyId, tournament: { id, budget: 30n }, cost }, 999n),
+  )
+  expect(reasons).toEqual([undefined, undefined, expect.stringContaining('tournamentBudget'), undefined])
+})
+
 it('keeps every sum within its budget, and a fifth of the day for moves', () => {
   const property = fc.property(charges, (all) => {
     const spending = { lobbies: new Map(), day: [] }

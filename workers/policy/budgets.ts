@@ -1,14 +1,17 @@
 import { type Address, formatEther } from 'viem'
 import type { Purse } from '../../db/keeperTables.js'
 
-/** What has been spent or set aside, in wei: on each lobby for good, and the rest in the last 24 hours. */
+/** What has been spent or set aside, in wei: on each lobby and tournament for good, and the rest in the last 24 hours. */
 export type Spending = {
   lobbies: Map<string, bigint>
+  tournaments: Map<string, bigint>
   day: { game: Address; purse: Purse; cost: bigint }[]
 }
 
 export type Charge = {
-  lobbyId: string
+  /** Unset for a tournament's own call. */
+  lobbyId: string | undefined
+  tournament?: { id: string; budget: bigint } | undefined
   game: Address
   purse: Purse
   cost: bigint
@@ -23,19 +26,23 @@ const purseNames: Record<Purse, string> = { MOVES: 'moves', PAYMENTS: 'payments'
 
 /** Adds a charge to `spending` if every budget allows it, and else says which does not. */
 export function tryCharge(spending: Spending, charge: Charge, dayBudget: bigint): string | undefined {
-  const { lobbyId, game, purse, cost, lobbyBudget, gameBudget } = charge
+  const { lobbyId, tournament, game, purse, cost, lobbyBudget, gameBudget } = charge
   const dayWith = (counts: (row: Spending['day'][number]) => boolean): bigint =>
     spending.day.reduce((sum, row) => (counts(row) ? sum + row.cost : sum), cost)
 
-  const lobbyTotal = (spending.lobbies.get(lobbyId) ?? 0n) + cost
+  const lobbyTotal = lobbyId === undefined ? 0n : (spending.lobbies.get(lobbyId) ?? 0n) + cost
+  const tournamentTotal = tournament ? (spending.tournaments.get(tournament.id) ?? 0n) + cost : 0n
   if (lobbyTotal > lobbyBudget) return `It would pass the lobbyBudget of ${formatEther(lobbyBudget)}`
+  if (tournament && tournamentTotal > tournament.budget)
+    return `It would pass the tournamentBudget of ${formatEther(tournament.budget)}`
   if (dayWith(() => true) > dayBudget) return `It would pass the dayBudget of ${formatEther(dayBudget)}`
   if (dayWith((row) => row.game === game) > gameBudget)
     return `It would pass its game's dayBudget of ${formatEther(gameBudget)}`
   if (dayWith((row) => row.purse === purse) * 100n > dayBudget * PERCENT_OF_DAY[purse])
     return `It would pass the ${PERCENT_OF_DAY[purse]}% of the dayBudget of ${formatEther(dayBudget)} that ${purseNames[purse]} may use`
 
-  spending.lobbies.set(lobbyId, lobbyTotal)
+  if (lobbyId !== undefined) spending.lobbies.set(lobbyId, lobbyTotal)
+  if (tournament) spending.tournaments.set(tournament.id, tournamentTotal)
   spending.day.push({ game, purse, cost })
   return undefined
 }

@@ -25,10 +25,14 @@ export type KeeperPolicy = {
   minPot: PerToken
   /** A smaller claim, payout or refund is left for its player to collect. */
   minClaim: PerToken
+  /** A tournament with a smaller pool is left to its players, and its lobbies are like any others. */
+  minPool: PerToken
   /** The most that one call may cost. */
   callBudget: bigint
   /** The most that all calls for one lobby may cost. */
   lobbyBudget: bigint
+  /** The most that one tournament's calls, and the moves of all its lobbies, may cost. */
+  tournamentBudget: bigint
   /** The most that may be spent in 24 hours. A game's own holds beside that of all games. */
   dayBudget: bigint
   /** `false` sends each start and action from the keeper's key itself, for a game that cares who calls. */
@@ -57,8 +61,10 @@ export const defaultPolicy: FullPolicy = {
   stuckAfterSeconds: 3600,
   minPot: 1n,
   minClaim: 1n,
+  minPool: 0n,
   callBudget: parseEther('0.02'),
   lobbyBudget: parseEther('0.2'),
+  tournamentBudget: parseEther('0.5'),
   dayBudget: parseEther('1'),
   batch: true,
   maxFeePerGas: parseGwei('500'),
@@ -71,6 +77,7 @@ const onLocalChain: Partial<FullPolicy> = {
   graceSeconds: 0,
   callBudget: parseEther('1'),
   lobbyBudget: parseEther('100'),
+  tournamentBudget: parseEther('1000'),
   dayBudget: parseEther('10000'),
 }
 

@@ -27,9 +27,15 @@ export function policyOf({ policy, games = [] }: Policies, game: GameIdentity): 
     games.find(({ address }) => address === game.address) ??
     games.find(({ engine }) => engine && findEngine([engine], game))
   )?.keeper
-  return { ...policy, ...own, minPot: over(policy.minPot, own?.minPot), minClaim: over(policy.minClaim, own?.minClaim) }
+  return {
+    ...policy,
+    ...own,
+    minPot: over(policy.minPot, own?.minPot),
+    minClaim: over(policy.minClaim, own?.minClaim),
+    minPool: over(policy.minPool, own?.minPool),
+  }
 }
 
-export function amountFor(amounts: PerToken, token: Address): bigint {
-  return asTable(amounts)[token] ?? asTable(amounts).default ?? 1n
+export function amountFor(amounts: PerToken, token: Address, otherwise = 1n): bigint {
+  return asTable(amounts)[token] ?? asTable(amounts).default ?? otherwise
 }

@@ -9,15 +9,26 @@ export type Stakes = {
   amount: bigint
   /** The chain time at which a grace period ends, while one is running. */
   graceUntil?: bigint | undefined
+  /** It is for a tournament that the policy serves, where no pot is too small. */
+  isOfTournament?: boolean
 }
 
-const payments: readonly DutyKind[] = ['claim', 'payout', 'refund']
+const payments: readonly DutyKind[] = ['claim', 'payout', 'refund', 'payPlayer']
 /** Players can make every other call themselves. Without these a free match could not be played at all. */
 const randomness: readonly DutyKind[] = ['deliver', 'rearm']
-const timeouts: readonly DutyKind[] = ['forfeit', 'skip', 'advance', 'cancel']
+const timeouts: readonly DutyKind[] = ['forfeit', 'skip', 'advance', 'cancel', 'recordResult', 'callOff']
 
-export function isSmallPot({ minPot }: KeeperPolicy, { token, amount }: Stakes): boolean {
-  return amount < amountFor(minPot, token)
+export function isSmallPot({ minPot }: KeeperPolicy, { token, amount, isOfTournament }: Stakes): boolean {
+  return !isOfTournament && amount < amountFor(minPot, token)
+}
+
+/** Why the policy leaves a whole tournament, if it does. */
+export function whySmallPool(
+  { minPool }: KeeperPolicy,
+  { token, pool }: { token: Address; pool: bigint },
+): string | undefined {
+  const least = amountFor(minPool, token, 0n)
+  return pool < least ? `Its pool of ${pool} is below the policy's minPool of ${least}` : undefined
 }
 
 /** Why the policy does not let the keeper make this call, if it does not. */

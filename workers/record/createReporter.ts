@@ -1,6 +1,6 @@
 import type { Logger } from 'pino'
 import type { DutyStatus } from '../../db/keeperTables.js'
-import type { DutyKind } from '../duty.js'
+import { type DutyKind, subjectOf } from '../duty.js'
 import { describeAction } from './describeAction.js'
 import { TRIES_BEFORE_WARNING } from './restSeconds.js'
 import type { Recorded } from './updateDuties.js'
@@ -14,13 +14,14 @@ export function createReporter({ log, onOutcome }: { log: Logger; onOutcome?: On
     for (const { lobbyId, status, action, reason, attempts, isWarnedOf, transactionHash } of recorded) {
       if (status === 'SENT') continue
       onOutcome?.({ kind: action.kind, status })
-      const fields = { lobbyId: String(lobbyId), duty: action.kind, transactionHash }
+      const subject = subjectOf(lobbyId, action)
+      const fields = { ...subject.fields, duty: action.kind, transactionHash }
       const isNews = !isWarnedOf && (attempts === TRIES_BEFORE_WARNING || (status === 'FAILED' && attempts === 1))
-      if (status === 'DONE') log.info(fields, `Lobby ${lobbyId}: the keeper ${describeAction(action)}`)
+      if (status === 'DONE') log.info(fields, `${subject.name}: the keeper ${describeAction(action)}`)
       else
         log[isNews ? 'warn' : 'debug'](
           fields,
-          `Lobby ${lobbyId}: no ${action.kind} yet, and the keeper will try again. ${reason}`,
+          `${subject.name}: no ${action.kind} yet, and the keeper will try again. ${reason}`,
         )
     }
   }

@@ -27,5 +27,19 @@ export function describeAction(action: Action): string {
       return `sent a parked payout to ${short(action.player)}`
     case 'refund':
       return `refunded ${short(action.player)}`
+    case 'startTournament':
+      return 'closed entry, and asked for the draw'
+    case 'seedPlayers':
+      return 'seeded the players'
+    case 'openMatch':
+      return `opened match ${action.index} of round ${action.round}`
+    case 'recordResult':
+      return `recorded the result of match ${action.index} of round ${action.round}`
+    case 'callOff':
+      return 'called it off, as it could not go on'
+    case 'payPlayer':
+      return `paid ${short(action.player)}`
+    case 'sendHome':
+      return `sent the profile of ${short(action.player)} home`
   }
 }

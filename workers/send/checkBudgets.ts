@@ -2,16 +2,40 @@ import { sql } from 'kysely'
 import { zeroAddress } from 'viem'
 import type { Db } from '../../db/connect.js'
 import { inLastDay } from '../../db/readKeeperStatus.js'
+import { isOfTournament } from '../duty.js'
 import { type Spending, tryCharge } from '../policy/budgets.js'
 import type { PricedCall } from './priceCalls.js'
 
-async function readSpending(db: Db, lobbyIds: readonly string[]): Promise<Spending> {
+async function spentOn(
+  db: Db,
+  column: 'lobby_id' | 'tournament_id',
+  ids: readonly string[],
+): Promise<Map<string, bigint>> {
+  if (ids.length === 0) return new Map()
   const { rows } = await sql<{ id: string; cost: bigint }>`
-    select lobby_id::text as id, sum(cost) as cost from duty_attempts
-    where lobby_id = any(${lobbyIds}::bigint[]) and transaction_id is not null group by lobby_id`.execute(db)
+    select ${sql.ref(column)}::text as id, sum(cost) as cost from duty_attempts
+    where ${sql.ref(column)} = any(${ids}::bigint[]) and transaction_id is not null group by 1`.execute(db)
+  return new Map(rows.map(({ id, cost }) => [id, cost]))
+}
+
+/** A tournament's own call is held to no lobby's budget. */
+const chargedLobby = ({ duty }: PricedCall): string | undefined =>
+  duty && !isOfTournament(duty.action) ? duty.lobbyId : undefined
+
+async function readSpending(db: Db, calls: readonly PricedCall[]): Promise<Spending> {
+  const lobbies = await spentOn(
+    db,
+    'lobby_id',
+    calls.flatMap((call) => chargedLobby(call) ?? []),
+  )
+  const tournaments = await spentOn(
+    db,
+    'tournament_id',
+    calls.flatMap(({ duty }) => duty?.tournamentId ?? []),
+  )
   const { rows: day } = await sql<Spending['day'][number]>`
     select game, purse, sum(cost) as cost from gas_spend where ${inLastDay} group by game, purse`.execute(db)
-  return { lobbies: new Map(rows.map(({ id, cost }) => [id, cost])), day }
+  return { lobbies, tournaments, day }
 }
 
 /** Why each of these calls, taken in order, is over a budget; `undefined` for one that is not. */
@@ -21,12 +45,13 @@ export async function checkBudgets(
   dayBudget: bigint,
 ): Promise<(string | undefined)[]> {
   if (calls.every(({ errand }) => errand)) return calls.map(({ tooDear }) => tooDear)
-  const spending = await readSpending(
-    db,
-    calls.flatMap(({ duty }) => duty?.lobbyId ?? []),
-  )
-  return calls.map(({ duty, cost, tooDear, budgets: { lobbyBudget, dayBudget: gameBudget } }) => {
-    const { lobbyId = '', game = zeroAddress, purse = 'MOVES' } = duty ?? {}
-    return tooDear ?? tryCharge(spending, { lobbyId, game, purse, cost, lobbyBudget, gameBudget }, dayBudget)
+  const spending = await readSpending(db, calls)
+  return calls.map((call) => {
+    const { duty, cost, tooDear, budgets } = call
+    const { lobbyBudget, tournamentBudget = 0n, dayBudget: gameBudget } = budgets
+    const { tournamentId, game = zeroAddress, purse = 'MOVES' } = duty ?? {}
+    const tournament = tournamentId ? { id: tournamentId, budget: tournamentBudget } : undefined
+    const charge = { lobbyId: chargedLobby(call), tournament, game, purse, cost, lobbyBudget, gameBudget }
+    return tooDear ?? tryCharge(spending, charge, dayBudget)
   })
 }

@@ -99,12 +99,14 @@ async function write(
   await addSpending(tx, id, calls)
 
   const rows = calls.flatMap(({ duty, cost }) =>
-    duty ? [{ duty: duty.id, lobby: duty.lobbyId, kind: duty.action.kind, cost }] : [],
+    duty ? [{ duty: duty.id, lobby: duty.lobbyId, tournament: duty.tournamentId, kind: duty.action.kind, cost }] : [],
   )
   await sql`
-    insert into duty_attempts (duty_id, lobby_id, kind, status, transaction_id, transaction_hash, cost)
-    select duty, lobby, kind, 'SENT', ${id}, ${version.hash}, cost
-    from ${asRows(rows, 'sent', { duty: 'text', lobby: 'bigint', kind: 'text', cost: 'numeric' })}`.execute(tx)
+    insert into duty_attempts (duty_id, lobby_id, tournament_id, kind, status, transaction_id, transaction_hash, cost)
+    select duty, lobby, tournament, kind, 'SENT', ${id}, ${version.hash}, cost
+    from ${asRows(rows, 'sent', { duty: 'text', lobby: 'bigint', tournament: 'bigint', kind: 'text', cost: 'numeric' })}`.execute(
+    tx,
+  )
   const sent = dutiesOf({ calls: stored }).map(({ id, action }): Outcome => ({ dutyId: id, status: 'SENT', action }))
   await updateDuties(tx, sent, { id, hash: version.hash, isMined: false })
   return id

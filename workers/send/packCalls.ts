@@ -2,6 +2,7 @@ import { type Address, encodeFunctionData, type Hex, size } from 'viem'
 import { BATCHER_ADDRESS, batcherAbi } from '../../chain/batcher.js'
 import type { Purse } from '../../db/keeperTables.js'
 import type { Action, Task } from '../duty.js'
+import { reserveFor } from '../tournaments/reserveFor.js'
 
 /** A call that a simulation has allowed. The journal holds it as JSON. */
 export type ReadyCall = {
@@ -28,7 +29,7 @@ export type Errand = {
   token?: Address
 }
 
-export type CallDuty = Pick<Task, 'step' | 'phase'> & {
+export type CallDuty = Pick<Task, 'step' | 'phase' | 'tournamentId'> & {
   id: string
   lobbyId: string
   game: Address
@@ -57,6 +58,12 @@ function calldataGas(data: Hex): number {
 
 export const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0)
 
+/** What a batch must have at hand for its calls' reserves. Only one result of a tournament can end its round. */
+export function reserveOf(calls: readonly Pick<ReadyCall, 'duty'>[]): number {
+  const reserves = calls.flatMap(({ duty }) => (duty ? [[duty.tournamentId, reserveFor(duty.action)] as const] : []))
+  return sumOf([...new Map(reserves.filter(([, gas]) => gas > 0)).values()])
+}
+
 /** One call goes to its contract, batched ones through the batcher, and none is a no-op from `sender` to itself. */
 export function packCalls(calls: readonly ReadyCall[], sender: Address): Packed {
   const [first] = calls
@@ -69,7 +76,7 @@ export function packCalls(calls: readonly ReadyCall[], sender: Address): Packed 
   const gas = TRANSACTION_GAS + calldataGas(data) + inner
   // Unused gas is not paid for. This leaves the last call its whole limit, even after another has burnt all of its own.
   const spare = Math.ceil(inner / 6) + BATCHER_GAS * calls.length + Math.ceil(2.1 * SPARE_GAS)
-  return { to: BATCHER_ADDRESS, data, gasLimit: gas + spare, gas }
+  return { to: BATCHER_ADDRESS, data, gasLimit: gas + spare + reserveOf(calls), gas }
 }
 
 /** Splits a total by weights, exactly: the first takes what rounding leaves. */

@@ -3,7 +3,8 @@ import type { KeeperPolicy } from '../policy/keeperPolicy.js'
 import { firstFees, least, type Market, priceOf } from './fees.js'
 import { type Packed, type ReadyCall, shareOut } from './packCalls.js'
 
-export type Budgets = Pick<KeeperPolicy, 'callBudget' | 'lobbyBudget' | 'dayBudget'>
+export type Budgets = Pick<KeeperPolicy, 'callBudget' | 'lobbyBudget' | 'dayBudget'> &
+  Partial<Pick<KeeperPolicy, 'tournamentBudget'>>
 export type BudgetedCall = ReadyCall & { budgets: Budgets }
 
 export type PricedCall = BudgetedCall & {

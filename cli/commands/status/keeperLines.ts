@@ -32,10 +32,11 @@ function describeDuties({ openDuties }: Keeper): string {
 }
 
 function describeFailure(failure: Failure, now: Date): string {
-  const { lobbyId, kind, player, status, reason, updatedAt, retryAt, closedAt } = failure
+  const { lobbyId, tournamentId, kind, player, status, reason, updatedAt, retryAt, closedAt } = failure
   const result = `${status === 'REFUSED' ? 'was refused' : 'failed'} ${between(updatedAt, now)} ago`
   const next = closedAt ? '; no longer due' : retryAt && retryAt > now ? `; next try in ${between(now, retryAt)}` : ''
-  return `Lobby ${lobbyId}: ${kind}${player ? ` for ${player}` : ''} ${result}${next}. ${reason ?? ''}`.trim()
+  const subject = tournamentId ? `Tournament ${tournamentId}` : `Lobby ${lobbyId}`
+  return `${subject}: ${kind}${player ? ` for ${player}` : ''} ${result}${next}. ${reason ?? ''}`.trim()
 }
 
 function failureLines({ failures: { count, duties }, reportedAt }: Report): Line[] {
