@@ -5,7 +5,7 @@ import { packageFile } from '../db/packageFile.js'
 import { divergenceKinds } from '../engine/divergence.js'
 import { groupKeys } from '../replay/report/groupKeys.js'
 import { addAdminCommands } from './commands/admin/addAdminCommands.js'
-import { fieldPath, gameName, lobbyId, shortText, TABLE_ROWS } from './commands/analystFlags.js'
+import { fieldPath, gameName, lobbyId, shortText, TABLE_ROWS, tournamentId } from './commands/analystFlags.js'
 import { flag } from './flag.js'
 import { port } from './readSettings.js'
 import { type Role, roleNames } from './roleNames.js'
@@ -143,6 +143,7 @@ const kinds = flag(listOf(oneOf(divergenceKinds.map((kind) => kind.toLowerCase()
 command('divergences', 'List, group and export the places where the chain and the replay disagree, newest first')
   .option('--game <game>', "only a contract's, by its address, or all with one rules id", flag(gameName))
   .option('--lobby <id>', "only this lobby's", flag(lobbyId))
+  .option('--tournament <id>', "only this tournament's", flag(tournamentId))
   .option('--kind <kinds>', `only these, comma-separated: ${divergenceKinds.join(', ')}`, kinds)
   .option('--field <path>', 'only where this field, or a part of it, differs; * is any index', flag(fieldPath))
   .option('--build <build>', 'only those found by this engine, such as bones@1+1.0.0 or 1.0.0', flag(shortText))

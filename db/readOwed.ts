@@ -20,3 +20,16 @@ export async function readOwed(db: Db): Promise<Owed[]> {
     group by token, symbol, decimals order by token`.execute(db)
   return rows
 }
+
+/** The same for the tournaments contract, which owes pools, prizes and refunds. */
+export async function readOwedByTournaments(db: Db): Promise<Owed[]> {
+  const { rows } = await sql<Owed>`
+    with amounts (token, held) as (
+      select address, 0 from listings where kind = 'TOKEN' and allowed
+      union all select token, held from tournaments where held > 0
+    )
+    select token, symbol, decimals, sum(held) as to_players, 0::numeric as fees
+    from amounts left join tokens on address = token
+    group by token, symbol, decimals order by token`.execute(db)
+  return rows
+}

@@ -102,6 +102,14 @@ groups:
           summary: "The hub holds less of {{ $labels.token }} than it owes."
           runbook: docs/runbook.md#potkeeperhubshort
 
+      - alert: PotkeeperTournamentsShort
+        expr: min by (job, token) (potkeeper_tournaments_solvent) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "The tournaments contract holds less of {{ $labels.token }} than it owes."
+          runbook: docs/runbook.md#potkeepertournamentsshort
+
       - alert: PotkeeperHubUnchecked
         expr: |
           max by (job) (potkeeper_ready) == 1

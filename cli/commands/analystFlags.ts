@@ -6,14 +6,20 @@ import { address, tidy } from '../settingTypes.js'
 /** The rows of a table, unless `--limit` says otherwise. */
 export const TABLE_ROWS = 50
 
-const MAX_LOBBY_ID = 2n ** 63n - 1n
+const MAX_ID = 2n ** 63n - 1n
 
-export const lobbyId: z.ZodType<bigint, string> = z
-  .string()
-  .transform((text) => tidy(text).replace(/^#/, ''))
-  .pipe(z.string().regex(/^(\d+|\d{1,3}([,_]\d{3})+|0x[0-9a-f]+)$/i, 'must be a lobby’s id, which is a whole number'))
-  .transform((text) => BigInt(text.replace(/[,_]/g, '')))
-  .refine((id) => id <= MAX_LOBBY_ID, 'must be a lobby’s id, which is below 2^63')
+const idOf = (noun: string): z.ZodType<bigint, string> =>
+  z
+    .string()
+    .transform((text) => tidy(text).replace(/^#/, ''))
+    .pipe(
+      z.string().regex(/^(\d+|\d{1,3}([,_]\d{3})+|0x[0-9a-f]+)$/i, `must be a ${noun}’s id, which is a whole number`),
+    )
+    .transform((text) => BigInt(text.replace(/[,_]/g, '')))
+    .refine((id) => id <= MAX_ID, `must be a ${noun}’s id, which is below 2^63`)
+
+export const lobbyId: z.ZodType<bigint, string> = idOf('lobby')
+export const tournamentId: z.ZodType<bigint, string> = idOf('tournament')
 
 export const shortText: z.ZodType<string, string> = z
   .string()

@@ -2,6 +2,7 @@ import { showProgress } from '../../db/showProgress.js'
 import { describeError, printable } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
 import { type AuditReport, audit as runAudit } from '../../replay/audit/audit.js'
+import { holderOf } from '../../replay/audit/checkBalances.js'
 import { recordAudit } from '../../replay/audit/recordAudit.js'
 import { loadConfig } from '../config/loadConfig.js'
 import { findInstallation } from '../findInstallation.js'
@@ -9,12 +10,17 @@ import { printJson } from '../printReport.js'
 import { connectChain } from '../roles.js'
 import type { Context } from '../runCommand.js'
 
-function print({ block, blockHash, lobbies, balances, findings, findingCount }: AuditReport): void {
+function print(report: AuditReport): void {
+  const { block, blockHash, lobbies, tournaments, profiles, findings, findingCount } = report
   const show = (value: unknown): string => printable(JSON.stringify(value), 200)
   console.log(`Compared ${lobbies} lobbies with the hub at block ${block} (${blockHash}).`)
-  for (const { token, balance, toPlayers, fees, surplus } of balances) {
+  if (tournaments > 0) console.log(`Compared ${tournaments} tournaments and ${profiles} profiles with their contracts.`)
+  for (const held of [...report.balances, ...(tournaments > 0 ? report.tournamentBalances : [])]) {
+    const { token, balance, toPlayers, fees, surplus } = held
     const extra = surplus !== null && surplus > 0n ? `, so ${surplus} was sent to it directly` : ''
-    console.log(`token ${token}: the hub holds ${balance ?? 'an unknown amount'} and owes ${toPlayers + fees}${extra}`)
+    console.log(
+      `token ${token}: the ${holderOf(held)} holds ${balance ?? 'an unknown amount'} and owes ${toPlayers + fees}${extra}`,
+    )
   }
   for (const { subject, field, indexed, chain } of findings) {
     console.log(`${subject}: ${field} is ${show(indexed)} in the read models, and ${show(chain)} on chain`)
@@ -25,6 +31,8 @@ function print({ block, blockHash, lobbies, balances, findings, findingCount }: 
 function advice({ findings, findingCount }: AuditReport, isAdapted: boolean): string {
   const about = (start: string): number => findings.filter(({ subject }) => subject.startsWith(start)).length
   if (about('log') > 0) return 'The stored log is not the hub’s, which no rebuild mends. Let the indexer run.'
+  if (about('token') === findingCount && findings.some(({ subject }) => subject.endsWith('tournaments')))
+    return 'Every tournament agrees with its contract, so that contract holds less than it owes.'
   if (about('token') === findingCount) return 'Every lobby agrees with the hub, so the hub holds less than it owes.'
   if (isAdapted)
     return 'The adapter or the provider has left something out. Change the adapter’s `build` to index again.'

@@ -1,5 +1,6 @@
 import { pipeline } from 'node:stream/promises'
 import type { Db } from '../../db/connect.js'
+import { tournamentDivergenceKinds } from '../../engine/divergence.js'
 import { printable } from '../../engine/printable.js'
 import { SetupError } from '../../engine/setupError.js'
 import { describeDivergence } from '../../replay/report/describeDiff.js'
@@ -45,13 +46,18 @@ const asTableRow = (row: ListedDivergence): object => ({
   engine: row.engineBuild,
   kind: row.kind,
   status: row.resolvedAt ? `resolved by ${row.resolvedBy}` : 'open',
-  difference: describeDivergence(row),
+  difference: (row.tournamentId ? `tournament ${row.tournamentId}: ` : '') + describeDivergence(row),
 })
 
-/** The export of a hub with no transcript game keeps the columns that its readers know. */
+/** The export of a hub with no transcript game and no tournament's divergence keeps the columns that its readers know. */
 async function columnsOfList(db: Db): Promise<string[]> {
   const games = await db.selectFrom('games').selectAll().execute()
-  return games.some(({ hasTranscripts }) => hasTranscripts) ? [...listColumns, ...placeColumns] : listColumns
+  const found = db.selectFrom('replayDivergences').select('kind').where('kind', 'in', tournamentDivergenceKinds)
+  return [
+    ...listColumns,
+    ...(games.some(({ hasTranscripts }) => hasTranscripts) ? placeColumns : []),
+    ...((await found.limit(1).executeTakeFirst()) ? ['tournamentId'] : []),
+  ]
 }
 
 /** A misspelt game would otherwise read as one with no divergences. */

@@ -10,7 +10,8 @@ import { lobbiesFrom } from '../../db/lobbySelection.js'
 import { decodeStamp, type HubAdapter } from '../../engine/index.js'
 import { describeError } from '../../engine/printable.js'
 import { auditAdapted } from './auditAdapted.js'
-import { type Balance, checkBalances, isShort } from './checkBalances.js'
+import { auditTournaments } from './auditTournaments.js'
+import { type Balance, checkBalances, checkTournamentBalances, isShort, subjectOf } from './checkBalances.js'
 import { compare, type Finding } from './finding.js'
 import { pictureFromHub } from './pictureFromHub.js'
 import { picturesFromTables } from './picturesFromTables.js'
@@ -28,7 +29,10 @@ export type AuditReport = {
   block: bigint
   blockHash: Hex
   lobbies: number
+  tournaments: number
+  profiles: number
   balances: Balance[]
+  tournamentBalances: Balance[]
   findingCount: number
   /** The first `MAX_FINDINGS`. */
   findings: Finding[]
@@ -76,14 +80,24 @@ async function auditAt(auditor: Auditor, checkpoint: Checkpoint): Promise<AuditR
   const { rpc, hub, adapter, onProgress } = auditor
   const { block, blockHash } = checkpoint
   const balances = await checkBalances(rpc, hub, checkpoint)
-  const report: AuditReport = { block, blockHash, lobbies: 0, balances, findingCount: 0, findings: [] }
+  const tournamentBalances = await checkTournamentBalances(rpc, checkpoint)
+  const counts = { lobbies: 0, tournaments: 0, profiles: 0 }
+  const report: AuditReport = {
+    block,
+    blockHash,
+    ...counts,
+    balances,
+    tournamentBalances,
+    findingCount: 0,
+    findings: [],
+  }
   function note(findings: readonly Finding[]): void {
     report.findingCount += findings.length
     report.findings.push(...findings.slice(0, MAX_FINDINGS - report.findings.length))
   }
 
-  for (const { token, toPlayers, fees, balance } of balances.filter(isShort)) {
-    note(compare(`token ${token}`, { balance: toPlayers + fees }, { balance }))
+  for (const short of [...balances, ...tournamentBalances].filter(isShort)) {
+    note(compare(`token ${subjectOf(short)}`, { balance: short.toPlayers + short.fees }, { balance: short.balance }))
   }
   if (adapter) {
     report.lobbies = await auditAdapted(auditor, adapter, checkpoint, note)
@@ -98,7 +112,8 @@ async function auditAt(auditor: Auditor, checkpoint: Checkpoint): Promise<AuditR
     note(await auditLobbies(auditor, checkpoint, from, count))
     onProgress?.(Math.min(Number(from + LOBBIES_PER_READ - 1n), report.lobbies), report.lobbies)
   }
-  return report
+  const audited = await auditTournaments(auditor, checkpoint, note)
+  return { ...report, ...audited }
 }
 
 /** Whether the chain still has the checkpoint's block, and the log its event. */

@@ -1,14 +1,14 @@
 import { sql } from 'kysely'
 import type { Db } from '../../db/connect.js'
 import { AUDIT_COMMAND } from '../../db/noticeTables.js'
-import { type Balance, describeShortfall } from './checkBalances.js'
+import { type Balance, describeShortfall, subjectOf } from './checkBalances.js'
 
 /** A shortfall that is back sooner is the same one, so that a token which answers now and then is told of once. */
 const CALM_SECONDS = 600
 
-/** Leaves the running check's result for the webhook: the hub is short of these tokens, and of no other. */
+/** Leaves the running check's result for the webhook: these balances are short, and no other. */
 export async function recordShortfalls(db: Db, short: readonly Balance[]): Promise<void> {
-  const tokens = short.map(({ token }) => token)
+  const tokens = short.map(subjectOf)
   await sql`
     with mended as (
       update audits set checked_at = now(), is_ok = true

@@ -5,7 +5,14 @@ import type { Rpc } from '../../chain/createRpc.js'
 import type { Db } from '../../db/connect.js'
 import { readSyncStatus } from '../../db/readSyncStatus.js'
 import { runLoop } from '../../db/runLoop.js'
-import { type Balance, checkBalances, describeShortfall, isShort } from './checkBalances.js'
+import {
+  type Balance,
+  checkBalances,
+  checkTournamentBalances,
+  describeShortfall,
+  isShort,
+  subjectOf,
+} from './checkBalances.js'
 import { readCheckpoint } from './readCheckpoint.js'
 import { recordShortfalls } from './recordShortfalls.js'
 
@@ -20,21 +27,24 @@ export type BalanceWatch = {
 export const CHECK_EVERY_MS = 30_000
 const WHILE_BEHIND_MS = 1000
 
-/** The audit's light form: compares each token's balance with what the hub owes, for as long as it runs. */
+/** The audit's light form: compares each token's balance with what each contract owes, for as long as it runs. */
 export function watchBalances({ db, rpc, hub, onChecked, log }: BalanceWatch, signal: AbortSignal): Promise<void> {
-  let wasShort = new Set<Address>()
+  let wasShort = new Set<string>()
 
   async function step(): Promise<boolean> {
     // While it is behind, the read models' block is one whose state most nodes have dropped.
     const checkpoint = (await readSyncStatus(db))?.notReady === null ? await readCheckpoint(db) : undefined
     if (checkpoint) {
-      const balances = await checkBalances(rpc, hub, checkpoint)
+      const balances = [
+        ...(await checkBalances(rpc, hub, checkpoint)),
+        ...(await checkTournamentBalances(rpc, checkpoint)),
+      ]
       onChecked(balances)
       const short = balances.filter(isShort)
-      for (const balance of short.filter(({ token }) => !wasShort.has(token))) {
+      for (const balance of short.filter((one) => !wasShort.has(subjectOf(one)))) {
         log.error(`${describeShortfall(balance)} Run \`potkeeper audit\`.`)
       }
-      wasShort = new Set(short.map(({ token }) => token))
+      wasShort = new Set(short.map(subjectOf))
       await recordShortfalls(db, short)
     }
     await sleep(checkpoint ? CHECK_EVERY_MS : WHILE_BEHIND_MS, undefined, { signal })

@@ -5,6 +5,7 @@ export type DivergenceFilter = {
   /** An address, or a rules id. */
   game?: string
   lobby?: bigint
+  tournament?: bigint
   /** In any letter case. */
   kind?: readonly string[]
   /** A path or the start of one, in which `*` is any index. */
@@ -29,10 +30,11 @@ export function isOfField(field: string): RawBuilder<boolean> {
 
 /** The filter as a condition on `withGames`. */
 export function passes(filter: DivergenceFilter): RawBuilder<boolean> {
-  const { game, lobby, kind, field, build, open, resolved, fromBlock, toBlock } = filter
+  const { game, lobby, tournament, kind, field, build, open, resolved, fromBlock, toBlock } = filter
   const conditions = [
     game && (/^0x[0-9a-f]{40}$/.test(game) ? sql`lobbies.game = ${game}` : sql`lower(rules_id) = lower(${game})`),
     lobby !== undefined && sql`found.lobby_id = ${lobby}`,
+    tournament !== undefined && sql`found.tournament_id = ${tournament}`,
     kind && sql`kind = any(${kind.map((name) => name.toUpperCase())}::text[])`,
     field && sql`exists (select from jsonb_array_elements(diff) as change where ${isOfField(field)})`,
     build && sql`lower(${build}) in (lower(engine_build), lower(substring(engine_build from '@\\d+\\+(.*)')))`,

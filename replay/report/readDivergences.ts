@@ -19,6 +19,11 @@ function withoutEmptyPlace(row: ListedDivergence): ListedDivergence {
   return typeof seat === 'number' ? row : rest
 }
 
+/** Only a tournament's divergence names one. */
+function withoutEmptyTournament({ tournamentId, ...row }: ListedDivergence): ListedDivergence {
+  return tournamentId ? { ...row, tournamentId } : row
+}
+
 /** Up to `limit` divergences, newest first. It reads a page at a time, and holds no transaction open between pages. */
 export async function* readDivergences(
   db: Db,
@@ -33,7 +38,7 @@ export async function* readDivergences(
         resolved_at, resolved_by, found.block_number, transaction_hash, found.position, seq, found.*
       from ${withGames} where ${passes(filter)} and ${older}
       order by found.position desc, kind desc limit ${Math.min(left, ROWS_PER_PAGE)}`.execute(db)
-    yield* rows.map(withoutEmptyPlace)
+    yield* rows.map(withoutEmptyPlace).map(withoutEmptyTournament)
     if (rows.length < ROWS_PER_PAGE) return
     last = rows.at(-1)
   }

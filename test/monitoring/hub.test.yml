@@ -113,6 +113,22 @@ tests:
               runbook: docs/runbook.md#potkeeperhubshort
       - { eval_time: 11m, alertname: PotkeeperHubShort, exp_alerts: [] }
 
+  - name: "PotkeeperTournamentsShort: while the contract is short"
+    interval: 1m
+    input_series:
+      - series: potkeeper_tournaments_solvent{job="potkeeper", instance="a", token="0xa"}
+        values: 1x4 0x4 1x4
+    alert_rule_test:
+      - { eval_time: 4m, alertname: PotkeeperTournamentsShort, exp_alerts: [] }
+      - eval_time: 7m
+        alertname: PotkeeperTournamentsShort
+        exp_alerts:
+          - exp_labels: { severity: critical, job: potkeeper, token: "0xa" }
+            exp_annotations:
+              summary: "The tournaments contract holds less of 0xa than it owes."
+              runbook: docs/runbook.md#potkeepertournamentsshort
+      - { eval_time: 11m, alertname: PotkeeperTournamentsShort, exp_alerts: [] }
+
   - name: "PotkeeperHubUnchecked: when checks stop, and when there is none, but not while the indexer is behind"
     interval: 1m
     input_series:

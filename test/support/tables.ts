@@ -25,6 +25,13 @@ const keys = {
   observations: 'lobby_id',
   waits: 'lobby_id, index',
   claim_quotes: 'lobby_id, claim_id',
+  tournaments: 'id',
+  tournament_entrants: 'tournament_id, entry',
+  tournament_matches: 'tournament_id, round, index',
+  tournament_lobbies: 'lobby_id',
+  profiles: 'id',
+  profile_changes: 'position',
+  tournament_replays: 'tournament_id',
   replays: 'lobby_id',
   replay_divergences: 'position, kind',
 }

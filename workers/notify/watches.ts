@@ -30,16 +30,19 @@ const divergence: Watch = {
   kind: 'DIVERGENCE',
   // A reorg may give the same step another position, block and transaction.
   found: sql`
-    select concat_ws('/', lobby_id, step, kind) as subject, jsonb_build_object(
+    select concat_ws('/', lobby_id, step, kind, tournament_id) as subject, jsonb_build_object(
       'lobbyId', lobby_id::text, 'step', step, 'kind', kind, 'field', diff -> 0 ->> 'path',
       'blockNumber', block_number::text, 'transactionHash', transaction_hash
     ) || jsonb_strip_nulls(jsonb_build_object(
-      'seat', seat, 'packet', packet, 'instruction', instruction, 'opcode', opcode, 'operand', operand
+      'seat', seat, 'packet', packet, 'instruction', instruction, 'opcode', opcode, 'operand', operand,
+      'tournamentId', tournament_id::text
     )) as details
     from replay_divergences where resolved_at is null order by position, kind`,
   titles: ['The replay found a divergence', 'divergences were found by the replay'],
-  describe: ({ lobbyId, step, kind, field }) =>
-    `Lobby ${lobbyId} diverged at step ${step} (${kind})${field ? `, in ${field}` : ''}.`,
+  describe: ({ lobbyId, tournamentId, step, kind, field }) => {
+    const what = tournamentId ? `Tournament ${tournamentId} diverged in round` : `Lobby ${lobbyId} diverged at step`
+    return `${what} ${step} (${kind})${field ? `, in ${field}` : ''}.`
+  },
   alert: 'PotkeeperDivergence',
 }
 
