@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { parse, visit } from 'graphql'
 import { expect, it } from 'vitest'
 import { packageFile } from '../db/packageFile.js'
-import { divergenceKinds, livenessTags, lobbyPhases, settlementModes, waitKinds } from '../engine/index.js'
+import { callOffReasons, divergenceKinds, livenessTags, lobbyPhases, matchResults, settlementModes, tournamentStatuses, waitKinds } from '../engine/index.js'
 
 const schema = parse(readFileSync(packageFile('schema.graphql'), 'utf8'))
 
@@ -22,6 +22,9 @@ it.each([
   ['WaitKind', [...waitKinds, 'UNKNOWN']],
   ['LivenessAction', Object.keys(livenessTags)],
   ['DivergenceKind', divergenceKinds],
+  ['TournamentStatus', tournamentStatuses.slice(1)],
+  ['CallOffReason', callOffReasons],
+  ['MatchResult', matchResults],
 ])('has every %s of the engine', (name, values) => {
   const type = schema.definitions.find((node) => node.kind === 'EnumTypeDefinition' && node.name.value === name)
   expect(type).toMatchObject({ values: values.map((value) => ({ name: { value } })) })

@@ -9,6 +9,7 @@ import { generateClient } from '../client/generateClient.js'
 import { readExamples } from '../client/readExamples.js'
 import { createCli, graphql } from '../support/cli.js'
 import { playedHistory } from '../support/playedHistory.js'
+import { createTournaments } from '../support/tournaments.js'
 
 const examples = readExamples()
 const operations = examples.flatMap((example) => example.operations)
@@ -25,6 +26,8 @@ let ownValues
 async function startStack() {
   history = await playedHistory()
   const { chain, database } = history
+  const cup = createTournaments(chain)
+  await cup.join(await cup.create(), chain.players[0])
   const env = {
     RPC_URL: chain.rpcUrl.replace('http', 'ws'),
     HUB_ADDRESS: chain.hub,
@@ -35,11 +38,13 @@ async function startStack() {
   url = `${await cli.start(['run'], env).url()}/graphql`
   const query = `{
     keeper { running } replayDivergences { totalCount } lobbies { nodes { phase waits { kind } } }
+    profiles { totalCount }
     lobby(id: 1) { steps(first: 1) { nodes { transactionHash } } }
   }`
   const live = { waits: [{ kind: 'PLAYER_ACTION' }] }
   const indexed = {
     keeper: { running: true },
+    profiles: { totalCount: 1 },
     replayDivergences: { totalCount: 1 },
     lobbies: { nodes: [live, live, { phase: 'RESOLVED' }] },
   }
