@@ -2,7 +2,16 @@ import { readFileSync } from 'node:fs'
 import { parse, visit } from 'graphql'
 import { expect, it } from 'vitest'
 import { packageFile } from '../db/packageFile.js'
-import { callOffReasons, divergenceKinds, livenessTags, lobbyPhases, matchResults, settlementModes, tournamentStatuses, waitKinds } from '../engine/index.js'
+import {
+  callOffReasons,
+  divergenceKinds,
+  livenessTags,
+  lobbyPhases,
+  matchResults,
+  settlementModes,
+  tournamentStatuses,
+  waitKinds,
+} from '../engine/index.js'
 
 const schema = parse(readFileSync(packageFile('schema.graphql'), 'utf8'))
 

@@ -27,7 +27,7 @@ export const tournamentOfLobby: RawBuilder<bigint | null> = sql`coalesce(
   (select tournament.id from tournaments tournament where draw_lobby_id = lobby.id limit 1)
 )`
 
-async function recordLobbies(tx: Db, { reader, revision, lobbyIds, to }: Takeback): Promise<void> {
+async function recordLobbies(tx: Db, { reader, revision, lobbyIds, tournamentIds, to }: Takeback): Promise<void> {
   await sql`
     insert into takebacks (reader, revision, lobby_id, game, token, opener, key, opened_at, phases, accounts, tournament_id)
     select ${reader}::text, ${revision}::int8, id, game, token, opener, key, opened_at,
@@ -45,7 +45,7 @@ async function recordLobbies(tx: Db, { reader, revision, lobbyIds, to }: Takebac
     insert into takebacks (reader, revision, tournament_id, game, token, accounts)
     select ${reader}::text, ${revision}::int8, id, game, token,
       array(select player::text from tournament_entrants where tournament_id = id)
-    from tournaments where position > ${to}`.execute(tx)
+    from tournaments where id = any(${tournamentIds}::int8[])`.execute(tx)
   await sql`
     insert into takebacks (reader, revision)
     select ${reader}::text, ${revision}::int8 where exists (select from listings where position > ${to})`.execute(tx)

@@ -2096,7 +2096,7 @@ export type ReplayDivergence = {
   engineBuild?: Maybe<Scalars['String']['output']>;
   /** What the replay expected, which may be JSON's null. */
   engineValue?: Maybe<Scalars['JSON']['output']>;
-  /** The event's name in the hub's ABI. */
+  /** The event's name in its contract's ABI. */
   event: Scalars['String']['output'];
   /** Whether its event is in a finalized block. If not, a reorg could still take it back. */
   final: Scalars['Boolean']['output'];
@@ -2122,13 +2122,13 @@ export type ReplayDivergence = {
   resolvedBy?: Maybe<Scalars['String']['output']>;
   /** In a transcript game, the seat whose run or fold differs, from 0. */
   seat?: Maybe<Scalars['Int']['output']>;
-  /** The hub's number for the event, from 0. */
+  /** Its contract's number for the event, from 0. */
   seq: Scalars['BigInt']['output'];
-  /** The lobby's `step` after the event. */
+  /** The lobby's `step` after the event. For a tournament, its round. */
   step: Scalars['Int']['output'];
   /** That tournament. */
   tournament?: Maybe<Tournament>;
-  /** The tournament's id, if the event is of `Tournaments`. `lobbyId` is then the match's lobby, or else the draw's. */
+  /** The tournament's id, if the event is of `Tournaments`. `lobbyId` is then the match's lobby, or else the draw's, or else 0. */
   tournamentId?: Maybe<Scalars['BigInt']['output']>;
   /** The event's transaction. */
   transactionHash: Scalars['Bytes']['output'];
@@ -2158,7 +2158,7 @@ export type ReplayDivergenceEdge = {
 
 /** Conditions on divergences. One that is null or left out matches all. */
 export type ReplayDivergenceFilter = {
-  /** Its lobby plays this game. */
+  /** Its lobby, or its tournament if it has one, plays this game. */
   game?: InputMaybe<Scalars['Address']['input']>;
   /** It is of this kind. */
   kind?: InputMaybe<DivergenceKind>;
@@ -2886,7 +2886,7 @@ export type TournamentOrder =
 /** The replay's verdict on a tournament. */
 export type TournamentReplay = {
   __typename?: 'TournamentReplay';
-  /** The verdict. It is never `NO_ENGINE`, as the results are read from the hub's events. */
+  /** The verdict. It is never `NO_ENGINE`: without one, only the winner of a claimable lobby goes unchecked. */
   status: ReplayStatus;
 };
 

@@ -25,9 +25,12 @@ export const lobbyDuties = dutyList('duties', sql`duties`)
 
 export const failures: List<ListedDuty> = { ...dutyList('failures', sql`(${failingDuties}) duty`), descending: true }
 
-export function listDuties({ lobbyId, status, kind, isOpen }: DutyFilter): List<ListedDuty> {
+export function listDuties({ lobbyId, tournamentId, status, kind, isOpen }: DutyFilter): List<ListedDuty> {
   const conditions = [sql`true`]
   if (typeof lobbyId === 'bigint') conditions.push(fitsInt8(lobbyId) ? sql`lobby_id = ${lobbyId}` : sql`false`)
+  if (typeof tournamentId === 'bigint') {
+    conditions.push(fitsInt8(tournamentId) ? sql`tournament_id = ${tournamentId}` : sql`false`)
+  }
   if (status) conditions.push(sql`status = ${status}`)
   if (typeof kind === 'string') {
     const name = spellDutyKind(kind)

@@ -18,7 +18,19 @@ it.each([
 })
 
 it('ranks a live tournament by who is still in, the round, turning up and the seed', () => {
-  const outs = [[1, true], [1, false], [2, true], [null, false], [null, false]]
-  const entrants = outs.map(([outInRound, wasAbsent], seed) => ({ seed, entry: 4 - seed, place: null, outInRound, wasAbsent }))
+  const outs = [
+    [1, true],
+    [1, false],
+    [2, true],
+    [null, false],
+    [null, false],
+  ]
+  const entrants = outs.map(([outInRound, wasAbsent], seed) => ({
+    seed,
+    entry: 4 - seed,
+    place: null,
+    outInRound,
+    wasAbsent,
+  }))
   expect(standingsOf(entrants.toReversed()).map(({ seed }) => seed)).toEqual([3, 4, 2, 1, 0])
 })

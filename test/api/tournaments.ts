@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { devTokenAbi, nicknameOf } from '../../engine/index.js'
 import { chain, database, live, synced } from '../live/stage.js'
 import { until } from '../live/startLive.js'
-import { addDuty } from '../support/keeperRows.js'
+import { addDuties } from '../support/keeperRows.js'
 import { createTournaments } from '../support/tournaments.js'
 
 async function ask(query, variables) {
@@ -35,7 +35,9 @@ async function walk(select, pick, fields) {
   const all = []
   for (let after = null, more = true; more; ) {
     const page = `{ nodes { ${fields} } pageInfo { hasNextPage endCursor } }`
-    const { nodes, pageInfo } = pick(await read(`query ($after: String) { ${select('first: 2, after: $after', page)} }`, { after }))
+    const { nodes, pageInfo } = pick(
+      await read(`query ($after: String) { ${select('first: 2, after: $after', page)} }`, { after }),
+    )
     all.push(...nodes)
     ;[after, more] = [pageInfo.endCursor, pageInfo.hasNextPage]
   }
@@ -72,9 +74,16 @@ describe('tournaments in the API', () => {
     const { joinCall, ...before } = await viewer(1, eve)
     expect(before).toMatchObject({ action: 'JOIN', canJoin: true, entrant: null })
     await chain.transact(eve, joinCall)
-    expect(await viewer(1, eve)).toMatchObject({ action: 'WAIT', joinCall: null, sendHomeCall: null, entrant: { entry: 0 } })
+    expect(await viewer(1, eve)).toMatchObject({
+      action: 'WAIT',
+      joinCall: null,
+      sendHomeCall: null,
+      entrant: { entry: 0 },
+    })
     expect(await viewer(2, eve)).toMatchObject({ action: 'NONE', canJoin: false })
-    expect(await tournament(1, 'status winner roundCount rounds { number } prizes { amount } terms { size prizeBps }')).toEqual({
+    expect(
+      await tournament(1, 'status winner roundCount rounds { number } prizes { amount } terms { size prizeBps }'),
+    ).toEqual({
       status: 'OPEN',
       winner: null,
       roundCount: null,
@@ -107,14 +116,31 @@ describe('tournaments in the API', () => {
     expect(await viewer(1, seeds[0])).toMatchObject({ action: 'WAIT', match: null })
 
     const fields = 'status isBye first { address } second { address } advancing { seed } lobbies { result enterBy }'
-    const bye = (seed) => ({ status: 'BYE', isBye: true, first: { address: seeds[seed] }, second: null, advancing: { seed }, lobbies: [] })
-    const played = { status: 'PLAYING', isBye: false, first: { address: seeds[3] }, second: { address: seeds[4] }, advancing: null }
-    expect(await tournament(1, `roundCount drawLobby { phase tournamentMatch { round } } rounds { matches { ${fields} } }`)).toEqual({
+    const bye = (seed) => ({
+      status: 'BYE',
+      isBye: true,
+      first: { address: seeds[seed] },
+      second: null,
+      advancing: { seed },
+      lobbies: [],
+    })
+    const played = {
+      status: 'PLAYING',
+      isBye: false,
+      first: { address: seeds[3] },
+      second: { address: seeds[4] },
+      advancing: null,
+    }
+    expect(
+      await tournament(1, `roundCount drawLobby { phase tournamentMatch { round } } rounds { matches { ${fields} } }`),
+    ).toEqual({
       roundCount: 3,
       drawLobby: { phase: 'RESOLVED', tournamentMatch: null },
       rounds: [{ matches: [bye(0), bye(1), bye(2), { ...played, lobbies: [{ result: 'PENDING', enterBy }] }] }],
     })
-    const { lobby } = await read(`{ lobby(id: ${match.lobbyId}) { tournamentMatch { round index tournament { id } } } }`)
+    const { lobby } = await read(
+      `{ lobby(id: ${match.lobbyId}) { tournamentMatch { round index tournament { id } } } }`,
+    )
     expect(lobby.tournamentMatch).toEqual({ round: 1, index: 3, tournament: { id: '1' } })
 
     await chain.passTime(601)
@@ -157,7 +183,8 @@ describe('tournaments in the API', () => {
     expect(owed).toMatchObject({ action: 'COLLECT', collectable: '3337' })
     await chain.transact(chain.owner, collectCall)
     const other = `0x${'a'.repeat(40)}`
-    const elsewhere = (to) => `{ tournament(id: 1) { viewer(address: "${seeds[0]}") { collectCall(to: "${to}") { to data } } } }`
+    const elsewhere = (to) =>
+      `{ tournament(id: 1) { viewer(address: "${seeds[0]}") { collectCall(to: "${to}") { to data } } } }`
     for (const to of [zeroAddress, cup.address]) expect(await codeOf(elsewhere(to))).toBe('BAD_USER_INPUT')
     await chain.transact(seeds[0], (await read(elsewhere(other))).tournament.viewer.collectCall)
     expect(await chain.balanceOf(other)).toBe(1668n)
@@ -180,8 +207,16 @@ describe('tournaments in the API', () => {
     expect(await ids(`player: "${eve}", status: OPEN`)).toEqual([3])
     expect(await ids('statuses: [OPEN, CALLED_OFF]')).toEqual([3, 2])
     expect(await ids('statuses: []')).toEqual([])
-    const walked = await walk((args, page) => `tournaments(orderBy: ID_ASC, ${args}) ${page}`, (data) => data.tournaments, 'id winner')
-    expect(walked).toEqual([{ id: '1', winner: seeds[4] }, { id: '2', winner: null }, { id: '3', winner: null }])
+    const walked = await walk(
+      (args, page) => `tournaments(orderBy: ID_ASC, ${args}) ${page}`,
+      (data) => data.tournaments,
+      'id winner',
+    )
+    expect(walked).toEqual([
+      { id: '1', winner: seeds[4] },
+      { id: '2', winner: null },
+      { id: '3', winner: null },
+    ])
 
     const { player } = await read(`{ player(address: "${upper(eve)}") {
       all: tournaments { totalCount nodes { id } } over: tournaments(where: { status: FINISHED }) { nodes { id } }
@@ -192,9 +227,21 @@ describe('tournaments in the API', () => {
 
   it('ranks profiles across pages, with the records that the chain has', async () => {
     const fields = 'rank id address holder wins draws losses tournaments: tournamentsPlayed'
-    const board = (more) => walk((args, page) => `profiles(${more} ${args}) ${page}`, (data) => data.profiles, fields)
+    const board = (more) =>
+      walk(
+        (args, page) => `profiles(${more} ${args}) ${page}`,
+        (data) => data.profiles,
+        fields,
+      )
     const bones = await board(`game: "${upper(chain.games.bones)}"`)
-    expect(bones.map(({ rank, wins, losses }) => [rank, wins, losses])).toEqual([[1, 2, 0], [2, 0, 0], [3, 0, 1], [4, 0, 1], [5, 0, 1], [6, 0, 1]])
+    expect(bones.map(({ rank, wins, losses }) => [rank, wins, losses])).toEqual([
+      [1, 2, 0],
+      [2, 0, 0],
+      [3, 0, 1],
+      [4, 0, 1],
+      [5, 0, 1],
+      [6, 0, 1],
+    ])
     for (const { rank: _, address, id, ...record } of bones) {
       expect({ id: BigInt(id), ...record }).toEqual(await cup.profile(address))
     }
@@ -203,7 +250,11 @@ describe('tournaments in the API', () => {
     expect(busiest[0].address).toBe(seeds[4])
 
     const select = (args, page) => `profile(id: ${bones[0].id}) { history(${args}) ${page} }`
-    const history = await walk(select, (data) => data.profile.history, 'kind wins lobby { inviteOnly } tournament { id }')
+    const history = await walk(
+      select,
+      (data) => data.profile.history,
+      'kind wins lobby { inviteOnly } tournament { id }',
+    )
     expect(history.map(({ kind, wins, lobby }) => [kind, wins, lobby !== null])).toEqual([
       ['RETURNED', 2, false],
       ['WON', 2, true],
@@ -237,14 +288,16 @@ describe('tournaments in the API', () => {
   })
 
   it('has the replay’s verdict, and names the tournament of a divergence and of a duty', async () => {
-    await until(async () => expect(await tournament(1, 'replay { status }')).toEqual({ replay: { status: 'VERIFIED' } }))
+    await until(async () =>
+      expect(await tournament(1, 'replay { status }')).toEqual({ replay: { status: 'VERIFIED' } }),
+    )
     const { db } = database
     await sql`
       insert into replay_divergences (position, kind, lobby_id, tournament_id, step, event, seq, block_number,
         transaction_hash, engine_value, chain_value, diff)
       select position, 'PRIZE', draw_lobby_id, id, round, 'PlayerPaid', 0, block_number, transaction_hash, '1', '2', '[]'
       from tournaments where id = 1`.execute(db)
-    await addDuty(db, { tournamentId: 1n })
+    await addDuties(db, { lobbyId: 0n, tournamentId: 1n, kind: 'payPlayer' }, {})
     const named = 'nodes { tournamentId tournament { winner } }'
     const found = { nodes: [{ tournamentId: '1', tournament: { winner: seeds[4] } }] }
     const query = `{

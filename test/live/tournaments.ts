@@ -77,7 +77,9 @@ describe('a subscription to a tournament', () => {
     await synced()
     const watches = [open, playing, spared].map((id) => live.watch(BRACKET, { id: String(id) }))
     const bare = live.watch(`subscription { tournament(id: ${playing}) { reorged } }`)
-    const player = live.watch(`subscription { player(address: "${gone}") { reorged player { tournaments { totalCount } } } }`)
+    const player = live.watch(
+      `subscription { player(address: "${gone}") { reorged player { tournaments { totalCount } } } }`,
+    )
     const before = await Promise.all([...watches, bare, player].map((watch) => watch.next()))
     expect(before.slice(0, 2)).toMatchObject([{ tournament: { entrants: [{ address: gone }] } }, withEntries(1)])
 
@@ -89,7 +91,8 @@ describe('a subscription to a tournament', () => {
     expect([...watches, bare, player].map(reorgs)).toEqual([1, 1, 0, 1, 1])
 
     const elsewhere = await startAnother()
-    const resumed = async (id, { resume }) => (await elsewhere.watch(BRACKET, { id: String(id), resume }).next()).reorged
+    const resumed = async (id, { resume }) =>
+      (await elsewhere.watch(BRACKET, { id: String(id), resume }).next()).reorged
     expect(await resumed(open, before[0])).toBe(true)
     expect(await resumed(playing, before[1])).toBe(true)
     expect(await resumed(spared, before[2])).toBe(false)
