@@ -18,7 +18,7 @@ const pagers = perRequest(({ db }) => ({
 }))
 
 const namedTournament = (
-  row: { lobbyId: bigint; tournamentId?: bigint | null },
+  row: { tournamentId?: bigint | null },
   _args: unknown,
   context: Context,
 ): Promise<Tournament | null> => tournamentLoaders(context).tournament(row.tournamentId ?? null)
