@@ -7,7 +7,6 @@ import { readLobbyLogs } from '../../db/readLog.js'
 import { readTournamentHistories } from '../../db/readTournamentHistories.js'
 import {
   accept,
-  builtInEngines,
   devTokenAbi,
   encodeLivenessAction,
   lobbiesToReplay,
@@ -15,6 +14,7 @@ import {
   padAddress,
   replayTournament,
   rps,
+  serverEngines,
 } from '../../engine/index.js'
 import { audit } from '../../replay/audit/audit.js'
 import { watchBalances } from '../../replay/audit/watchBalances.js'
@@ -240,7 +240,7 @@ describe('an altered event', () => {
     const end = 2n ** 62n
     const [{ entries, brought }] = await readTournamentHistories(db, [varied], end)
     const lobbyEntries = await readLobbyLogs(db, lobbiesIn(lobbiesToReplay(entries)), end)
-    const stage = await readStage({ db, chainId: chain.chainId, hub: chain.hub, engines: builtInEngines })
+    const stage = await readStage({ db, chainId: chain.chainId, hub: chain.hub, engines: serverEngines })
     const at = [...entries, ...lobbyEntries].find(({ event }) => event.name === name)
     const change = alter(at.event, at)
     Object.assign(at.event, change)
@@ -282,7 +282,7 @@ describe('an engine', () => {
     descriptor: { ...rps.descriptor, build: 'partial' },
     quoteClaim: (_, { claimId }) => accept({ recipient: chain.owner, amount: BigInt(claimId) * 2n }),
   }
-  const others = builtInEngines.filter((engine) => engine !== rps)
+  const others = serverEngines.filter((engine) => engine !== rps)
 
   it('is not needed; its finding outlasts it; and a better build cures that', async () => {
     await restart({ engines: others })
@@ -340,7 +340,7 @@ describe('a contract that drifts', () => {
       expect(await verdicts('replays')).toEqual(['VERIFIED'])
       await rebuild()
       expect(await readTables(database)).toEqual(tables)
-      const built = builtInEngines.map((engine) => ({ ...engine, descriptor: { ...engine.descriptor, build: 'next' } }))
+      const built = serverEngines.map((engine) => ({ ...engine, descriptor: { ...engine.descriptor, build: 'next' } }))
       await restart({ engines: built })
       expect(await divergences()).toEqual(found)
       expect(await verdicts('replays')).toEqual(['VERIFIED'])
