@@ -92,7 +92,7 @@ contract TournamentHandler is TournamentAudit {
     /// @dev Every fifth draw is withheld.
     function _deliver() private {
         if (id % 5 == 0) {
-            _pass(20 minutes);
+            _pass(40 minutes);
             _try(STRANGER, address(hub), abi.encodeCall(hub.cancelLobby, (cup.getProgress(id).drawLobbyId, "")));
         } else {
             _answer(drawRequests[id]);
@@ -118,7 +118,8 @@ contract TournamentHandler is TournamentAudit {
             _equip(seats[i], address(hub));
             if (_roll(5) > 0) _try(seats[i], address(hub), abi.encodeCall(hub.enterLobby, (lobbyId, stake, "")));
         }
-        if (_roll(6) == 0) return _pass(_roll(3 * MATCH));
+        if (_roll(5) == 0) _try(seats[0], address(hub), abi.encodeCall(hub.cancelLobby, (lobbyId, "")));
+        if (_roll(4) == 0) return _pass(_roll(6) == 0 ? 8 days : _roll(4 * MATCH));
         bool hasStarted = _try(STRANGER, address(hub), abi.encodeCall(hub.startLobby, (lobbyId, "")));
         address actor = seats[_roll(2)];
         bytes memory action = resolution(_roll(3) == 0 ? seats : only(actor));
