@@ -9,6 +9,8 @@ import { anotherHub, readBinding } from '../../db/bindDatabase.js'
 import type { Db } from '../../db/connect.js'
 import { runBots } from '../../devnet/bots/runBots.js'
 import { tablesFor } from '../../devnet/bots/tablesFor.js'
+import { fixturesFor } from '../../devnet/bots/tournaments/fixtures.js'
+import { runTournaments } from '../../devnet/bots/tournaments/runTournaments.js'
 import { createDeployer, type DeployJournal } from '../../devnet/createDeployer.js'
 import { type Deployment, deployContracts } from '../../devnet/deployContracts.js'
 import { devKey } from '../../devnet/devKeys.js'
@@ -109,7 +111,7 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
   signal.throwIfAborted()
   const deployment = await ensureContracts(given, chain.rpcUrl, gameCode)
   signal.throwIfAborted()
-  const { hub, token, games } = deployment
+  const { hub, token, games, tournaments } = deployment
   const bound = await readBinding(database.db)
   if (bound && (bound.hub !== hub || bound.chainId !== CHAIN_ID)) throw anotherHub(bound, `the local chain's ${hub}`)
   // A heartbeat of the last run must not pass for this one's.
@@ -156,8 +158,11 @@ export async function dev(given: Context, { chainPort, bots }: { chainPort: numb
     writeDataFile(context, DEV_FILE, stack)
     console.log(banner(server.url, stack, inDataFolder(context, DEV_FILE)))
     if (!bots) return
-    const scripts = tablesFor(config.games)
-    await runBots({ ...botChain, rpcUrl: chain.rpcUrl, games, scripts, signal, log })
+    const options = { ...botChain, rpcUrl: chain.rpcUrl, games, signal, log }
+    await Promise.all([
+      runBots({ ...options, scripts: tablesFor(config.games) }),
+      tournaments && runTournaments({ ...options, tournaments, fixtures: fixturesFor(config.games) }),
+    ])
   }
   const identity = { chainId: CHAIN_ID, hub }
   await serve({ context, config, server, database, identity, roles: roleNames, routes, alongside })

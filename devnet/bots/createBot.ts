@@ -12,8 +12,8 @@ export type Bot = {
   address: Address
   /** What it hides its moves with in a lobby. It comes from its key, so it can still reveal them after a restart. */
   secretFor(lobbyId: bigint): Hex
-  /** Tops up its gas money, and its tokens and the hub's allowance if they do not cover `stake`. */
-  equip(stake: bigint): Promise<void>
+  /** Tops up its gas money, and its tokens and the spender's allowance if they do not cover `stake`. */
+  equip(stake: bigint, spender?: Address): Promise<void>
   /** Resolves with the hash once the call is mined. Throws `CallRefused` if it reverts, in simulation or on chain. */
   send(to: Address, data: Hex): Promise<Hex>
 }
@@ -45,16 +45,16 @@ export function createBot({ rpc, chainId, hub, token, signal }: BotChain, name: 
   const readAmount = async (data: Hex): Promise<bigint> =>
     BigInt(await rpc.request<Hex>('eth_call', [{ to: token, data }, 'latest']))
 
-  async function equip(stake: bigint): Promise<void> {
+  async function equip(stake: bigint, spender = hub): Promise<void> {
     const [balance, allowance] = await Promise.all([
       readAmount(encodeFunctionData({ abi, functionName: 'balanceOf', args: [address] })),
-      readAmount(encodeFunctionData({ abi, functionName: 'allowance', args: [address, hub] })),
+      readAmount(encodeFunctionData({ abi, functionName: 'allowance', args: [address, spender] })),
       rpc.request('anvil_setBalance', [address, numberToHex(GAS_MONEY)]),
     ])
     if (balance < stake)
       await send(token, encodeFunctionData({ abi, functionName: 'mint', args: [address, stake * STAKES_PER_MINT] }))
     if (allowance < stake)
-      await send(token, encodeFunctionData({ abi, functionName: 'approve', args: [hub, maxUint256] }))
+      await send(token, encodeFunctionData({ abi, functionName: 'approve', args: [spender, maxUint256] }))
   }
 
   return { address, secretFor: (lobbyId) => devKey(`${key}.${lobbyId}`), equip, send }
