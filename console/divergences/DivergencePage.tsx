@@ -7,6 +7,7 @@ import { builtInRules } from '../boards/gameWords.js'
 import { counted, sentenceCase } from '../format/words.js'
 import { type DivergenceFragment, type DivergenceKind, divergenceQuery } from '../generated/operations.js'
 import { href } from '../router.js'
+import { TournamentLink } from '../tournaments/tournamentParts.js'
 import { Hex } from '../ui/Account.js'
 import { Finality } from '../ui/Badge.js'
 import { Card, Empty, Facts, Heading } from '../ui/Card.js'
@@ -86,10 +87,11 @@ function instructionOf({ instruction, opcode, operand, lobby }: DivergenceFragme
 }
 
 function Place({ divergence }: { divergence: DivergenceFragment }): JSX.Element {
-  const { lobbyId, lobby, step } = divergence
+  const { lobbyId, lobby, step, tournamentId } = divergence
   const facts = {
-    Lobby: <LobbyLink id={lobbyId} game={lobby?.game} />,
-    Step: <a href={href(`/lobbies/${lobbyId}`, { step })}>Step {step}</a>,
+    Tournament: tournamentId && <TournamentLink id={tournamentId} />,
+    Lobby: (lobby || !tournamentId) && <LobbyLink id={lobbyId} game={lobby?.game} />,
+    Step: !tournamentId && <a href={href(`/lobbies/${lobbyId}`, { step })}>Step {step}</a>,
     Seat: divergence.seat,
     Packet: divergence.packet,
     Instruction: instructionOf(divergence),
@@ -123,9 +125,10 @@ export function DivergencePage({
 }): JSX.Element {
   const answer = useQuery(divergenceQuery, { lobbyId, kind }, POLL_MS)
   const found = answer.data?.replayDivergences.nodes.filter((one) => one.position === position) ?? []
+  const where = found[0]?.tournamentId ? `tournament ${found[0].tournamentId}` : `#${lobbyId}`
   return (
     <>
-      <Heading title={`${sentenceCase(kind)} divergence in #${lobbyId}`} />
+      <Heading title={`${sentenceCase(kind)} divergence in ${where}`} />
       <Loaded answer={answer}>
         {() =>
           found.length === 0 ? (

@@ -10,6 +10,7 @@ import {
   type ReplayDivergenceFilter,
 } from '../generated/operations.js'
 import { choiceOf, href, setParams, usePlace } from '../router.js'
+import { TournamentLink } from '../tournaments/tournamentParts.js'
 import { Badge } from '../ui/Badge.js'
 import { Card, Heading } from '../ui/Card.js'
 import { Loaded } from '../ui/Loaded.js'
@@ -44,17 +45,21 @@ const columns: Column<DivergenceRowFragment>[] = [
     name: 'Divergence',
     cell: (row) => (
       <a class="lobby" href={href(pathOf(row))}>
-        {sentenceCase(row.kind)} at step {row.step}
+        {sentenceCase(row.kind)} {!row.tournamentId && `at step ${row.step}`}
       </a>
     ),
   },
-  { name: 'Lobby', cell: ({ lobbyId, lobby }) => <LobbyLink id={lobbyId} game={lobby?.game} /> },
+  {
+    name: 'Lobby',
+    cell: ({ lobbyId, lobby, tournamentId }) =>
+      tournamentId ? <TournamentLink id={tournamentId} /> : <LobbyLink id={lobbyId} game={lobby?.game} />,
+  },
   { name: 'Fields that differ', kind: 'prose', cell: (row) => <code>{fieldsOf(row)}</code> },
   { name: 'Block', kind: 'number', cell: ({ blockNumber }) => blockNumber },
   { name: 'Status', cell: (row) => <Standing {...row} /> },
 ]
 
-function Rows({ rows }: { rows: DivergenceRowFragment[] }): JSX.Element {
+export function DivergenceTable({ rows }: { rows: DivergenceRowFragment[] }): JSX.Element {
   return <Table name="Divergences" columns={columns} rows={rows} keyOf={keyOf} empty="No divergence matches." />
 }
 
@@ -75,7 +80,7 @@ function Newest({ where }: { where: ReplayDivergenceFilter }): JSX.Element {
   const answer = useLive(divergencesSubscription, { where }, addUp)
   return (
     <Loaded answer={answer}>
-      {({ replayDivergences }) => <Rows rows={newestFirst(replayDivergences.divergences)} />}
+      {({ replayDivergences }) => <DivergenceTable rows={newestFirst(replayDivergences.divergences)} />}
     </Loaded>
   )
 }
@@ -86,7 +91,7 @@ function Paged({ where }: { where: ReplayDivergenceFilter }): JSX.Element {
     <Loaded answer={answer}>
       {({ replayDivergences }) => (
         <>
-          <Rows rows={replayDivergences.nodes} />
+          <DivergenceTable rows={replayDivergences.nodes} />
           <Pager page={replayDivergences} />
         </>
       )}

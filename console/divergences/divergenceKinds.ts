@@ -12,4 +12,9 @@ export const divergenceKinds: Record<DivergenceKind, string> = {
   ENGINE_ERROR: 'The engine failed.',
   PREVIEW: 'The contract’s preview of a run differs from the engine’s run.',
   PROOF: 'The chain took a deck whose proof does not hold.',
+  PAIRING: 'A tournament’s seeds or pairings do not follow from its draw and its results.',
+  RESULT: 'A tournament recorded another result than the match had.',
+  STANDINGS: 'A tournament’s places do not follow from its results.',
+  PRIZE: 'A tournament’s pool, prizes or refunds do not add up.',
+  PROFILE: 'A profile’s record or holder does not follow from its tournaments.',
 }

@@ -9,6 +9,8 @@ import { sentenceCase } from '../format/words.js'
 import { dutiesQuery, type MatchFragment, matchSubscription, pastQuery } from '../generated/operations.js'
 import { PlayPanel } from '../play/index.js'
 import { href, usePlace } from '../router.js'
+import { PartOfTournament } from '../tournaments/PartOfTournament.js'
+import { isDraw } from '../tournaments/tournamentParts.js'
 import { Nicknames, Roles } from '../ui/Account.js'
 import { Badge, Finality, Notice } from '../ui/Badge.js'
 import { Card, Empty, Heading } from '../ui/Card.js'
@@ -19,7 +21,7 @@ import { useCursor } from '../ui/Pager.js'
 import { DealsCard } from './DealsCard.js'
 import { DetailsCard, WaitsCard } from './factCards.js'
 import { LedgerCard } from './LedgerCard.js'
-import { MoneyCard } from './MoneyCard.js'
+import { MoneyCard, NoMoneyCard } from './MoneyCard.js'
 import { RunEventsCard } from './RunEventsCard.js'
 import { Scrubber } from './Scrubber.js'
 
@@ -94,6 +96,7 @@ function Match({ lobby }: { lobby: MatchFragment }): JSX.Element {
   const version = [lobby.blockNumber, lobby.step, lobby.held, lobby.final, reorg].join()
   const nicknames = new Map(lobby.participants.nodes.map(({ address, nickname }) => [address, nickname]))
   const roles = wordsOf(lobby)?.roles(lobby.view, lobby.participants.nodes) ?? new Map<string, string>()
+  const isFree = lobby.pot === '0' && (lobby.entryStake === '0' || isDraw(lobby.game))
   const state = (
     <>
       {shown.outcome && <bdi>{sentenceCase(shown.outcome.reason)}</bdi>}
@@ -104,6 +107,7 @@ function Match({ lobby }: { lobby: MatchFragment }): JSX.Element {
     <Nicknames.Provider value={nicknames}>
       <Roles.Provider value={roles}>
         <Warnings lobby={lobby} />
+        <PartOfTournament lobby={lobby} />
         <div class="columns match">
           <div class="stack">
             <Card title="Board" aside={state}>
@@ -120,7 +124,7 @@ function Match({ lobby }: { lobby: MatchFragment }): JSX.Element {
           <div class="stack">
             {!hasEnded(shown.phase) && <WaitsCard lobby={shown} />}
             {builtInRules(lobby.game) === 'pushflip' && <DealsCard lobby={lobby} step={settled} version={version} />}
-            <MoneyCard lobby={shown} />
+            {isFree ? <NoMoneyCard lobby={lobby} /> : <MoneyCard lobby={shown} />}
           </div>
         </div>
         {!!lobby.runs?.length && lobby.game.engine && <RunEventsCard lobby={lobby} step={settled} version={version} />}

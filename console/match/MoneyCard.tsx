@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact'
 import { sumOf } from '../format/formatAmount.js'
 import { counted, sentenceCase, shortHex } from '../format/words.js'
-import type { MomentFragment, UnitFragment } from '../generated/operations.js'
+import type { MatchFragment, MomentFragment, UnitFragment } from '../generated/operations.js'
 import { Account } from '../ui/Account.js'
 import { Amount } from '../ui/Amount.js'
 import { Card } from '../ui/Card.js'
@@ -91,6 +91,17 @@ function StageLines({
         </p>
       ))}
     </li>
+  )
+}
+
+export function NoMoneyCard({ lobby }: { lobby: MatchFragment }): JSX.Element {
+  return (
+    <Card title="The money’s path">
+      <p class="muted">
+        Nothing is staked in this lobby.{' '}
+        {lobby.tournamentMatch && 'Its tournament holds the entry fees, and pays the prizes.'}
+      </p>
+    </Card>
   )
 }
 

@@ -9,7 +9,7 @@ import {
   type StandingOrder,
   type UnitFragment,
 } from '../generated/operations.js'
-import { choiceOf, setParams, usePlace } from '../router.js'
+import { choiceOf, href, setParams, usePlace } from '../router.js'
 import { Account } from '../ui/Account.js'
 import { Amount, symbolOf } from '../ui/Amount.js'
 import { Finality } from '../ui/Badge.js'
@@ -124,7 +124,7 @@ export function LeaderboardsPage(): JSX.Element {
   const choices = useQuery(choicesQuery, {}, POLL_MS)
   return (
     <>
-      <Heading title="Leaderboards" />
+      <Heading title="Leaderboards" aside={<a href={href('/profiles')}>The best profiles in tournaments</a>} />
       <Loaded answer={choices}>{(data) => <Leaderboards choices={data} />}</Loaded>
     </>
   )

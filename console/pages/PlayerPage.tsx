@@ -2,6 +2,7 @@ import type { JSX } from 'preact'
 import { POLL_MS, useLive, useQuery } from '../api/useAnswer.js'
 import { sentenceCase, shortHex } from '../format/words.js'
 import { historyQuery, type PlayerSubscription, playerSubscription } from '../generated/operations.js'
+import { PlayerTournaments } from '../tournaments/PlayerTournaments.js'
 import { Amount, symbolOf } from '../ui/Amount.js'
 import { Finality } from '../ui/Badge.js'
 import { Card, Empty, Facts, Heading } from '../ui/Card.js'
@@ -73,6 +74,7 @@ export function PlayerPage({ address }: { address: string }): JSX.Element {
         <code class="muted whole">{address}</code>
       </Heading>
       <Loaded answer={live}>{({ player }) => <Present player={player.player} />}</Loaded>
+      <PlayerTournaments address={address} />
       <Card title="History">
         <Loaded answer={history}>
           {({ player: { lobbies } }) => (

@@ -13,6 +13,10 @@ import { OperationsPage } from '../pages/OperationsPage.js'
 import { PlayerPage } from '../pages/PlayerPage.js'
 import { TransactionPage } from '../pages/TransactionPage.js'
 import { choiceOf, href, usePlace } from '../router.js'
+import { ProfilePage } from '../tournaments/ProfilePage.js'
+import { ProfilesPage } from '../tournaments/ProfilesPage.js'
+import { TournamentPage } from '../tournaments/TournamentPage.js'
+import { TournamentsPage } from '../tournaments/TournamentsPage.js'
 import { Notice } from '../ui/Badge.js'
 import { Empty, Heading } from '../ui/Card.js'
 import { Guarded } from '../ui/Guarded.js'
@@ -22,6 +26,7 @@ import { ThemeButton } from './ThemeButton.js'
 
 const sections = {
   lobbies: 'Lobbies',
+  tournaments: 'Tournaments',
   divergences: 'Divergences',
   operations: 'Operations',
   leaderboards: 'Leaderboards',
@@ -34,6 +39,10 @@ function Page({ path, health }: { path: string; health: Loading<HealthQuery> }):
   if (path === '/divergences') return <DivergencesPage />
   if (path === '/operations') return <OperationsPage health={health} />
   if (path === '/leaderboards') return <LeaderboardsPage />
+  if (path === '/tournaments') return <TournamentsPage />
+  if (path === '/profiles') return <ProfilesPage />
+  if (/^\/tournaments\/\d+$/.test(path)) return <TournamentPage id={id} />
+  if (/^\/profiles\/\d+$/.test(path)) return <ProfilePage id={id} />
   if (/^\/lobbies\/\d+$/.test(path)) return <MatchPage id={id} />
   if (/^\/players\/0x[0-9a-f]{40}$/.test(path)) return <PlayerPage address={id} />
   if (/^\/transactions\/0x[0-9a-f]{64}$/.test(path)) return <TransactionPage hash={id} />
@@ -69,6 +78,7 @@ export function App(): JSX.Element {
   const progress = useProgress(health.data?.status)
   const main = useRef<HTMLElement>(null)
   const shown = useRef(path)
+  const within = path.replace(/^\/profiles/, '/tournaments')
   // A new page starts at its top, for the eye and for the keyboard, as after any link.
   useLayoutEffect(() => {
     if (shown.current === path) return
@@ -91,7 +101,7 @@ export function App(): JSX.Element {
             <a
               key={section}
               href={href(`/${section}`)}
-              aria-current={path.startsWith(`/${section}`) ? 'page' : undefined}
+              aria-current={within.startsWith(`/${section}`) ? 'page' : undefined}
             >
               {name}
             </a>

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact'
 import { sentenceCase } from '../format/words.js'
 import type { DutyPageFragment, DutyStatus } from '../generated/operations.js'
+import { TournamentLink } from '../tournaments/tournamentParts.js'
 import { Amount, gasMoney } from './Amount.js'
 import { Badge, type Tone } from './Badge.js'
 import { LobbyLink } from './lobbyParts.js'
@@ -21,7 +22,11 @@ export const dutyTones: Record<DutyStatus, Tone> = {
   MOOT: 'plain',
 }
 
-const lobbyColumn: Column<Duty> = { name: 'Lobby', cell: ({ lobbyId }) => <LobbyLink id={lobbyId} /> }
+const lobbyColumn: Column<Duty> = {
+  name: 'Lobby',
+  cell: ({ lobbyId, tournamentId }) =>
+    tournamentId ? <TournamentLink id={tournamentId} /> : <LobbyLink id={lobbyId} />,
+}
 
 const columns: Column<Duty>[] = [
   { name: 'Duty', cell: ({ kind }) => sentenceCase(kind) },

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact'
 import { counted } from '../format/words.js'
 import type { LobbyRowFragment } from '../generated/operations.js'
+import { isDraw, TournamentLink } from '../tournaments/tournamentParts.js'
 import { Amount } from './Amount.js'
 import { Badge } from './Badge.js'
 import { LobbyLink, Phase, Verdict } from './lobbyParts.js'
@@ -9,7 +10,8 @@ import { Ago, Countdown } from './Time.js'
 
 const MAX_DOTS = 8
 
-function Seats({ lobby: { seats, seatsToAct, participantCount } }: { lobby: LobbyRowFragment }): JSX.Element {
+function Seats({ lobby: { game, seats, seatsToAct, participantCount } }: { lobby: LobbyRowFragment }): JSX.Element {
+  if (isDraw(game)) return <span class="muted">None</span>
   if (!seats?.length) return <span>{counted(participantCount, 'player')}</span>
   return (
     <span class="seats">
@@ -26,9 +28,11 @@ const columns: Column<LobbyRowFragment>[] = [
   { name: 'Lobby', cell: ({ id, game }) => <LobbyLink id={id} game={game} /> },
   {
     name: 'Phase',
-    cell: ({ phase, stuck, inviteOnly }) => (
+    cell: ({ phase, stuck, inviteOnly, game, tournamentMatch }) => (
       <>
-        <Phase phase={phase} /> {stuck && <Badge tone="bad">Stuck</Badge>} {inviteOnly && <Badge>Invited only</Badge>}
+        <Phase phase={phase} /> {stuck && <Badge tone="bad">Stuck</Badge>}{' '}
+        {tournamentMatch && <TournamentLink id={tournamentMatch.tournamentId} />}
+        {inviteOnly && !tournamentMatch && !isDraw(game) && <Badge>Invited only</Badge>}
       </>
     ),
   },
@@ -36,7 +40,8 @@ const columns: Column<LobbyRowFragment>[] = [
   {
     name: 'Stake',
     kind: 'number',
-    cell: ({ entryStake, token }) => entryStake && <Amount value={entryStake} token={token} />,
+    cell: ({ entryStake, token }) =>
+      entryStake === '0' ? <span class="muted">None</span> : entryStake && <Amount value={entryStake} token={token} />,
   },
   { name: 'Pot', kind: 'number', cell: ({ pot, token }) => <Amount value={pot} token={token} /> },
   { name: 'Deadline', kind: 'number', cell: ({ nextDeadline }) => nextDeadline && <Countdown to={nextDeadline} /> },
