@@ -9,6 +9,7 @@ import { caughtUp } from '../support/roles.js'
 import { seededRandom } from '../support/seededRandom.js'
 import { emptyTables, readTables } from '../support/tables.js'
 import { createTraffic } from '../support/traffic.js'
+import { createTournamentTraffic } from './createTournamentTraffic.js'
 
 const ROUNDS = 24
 const passingFaults = [outages, lags, tamperings].flatMap(Object.values)
@@ -35,7 +36,7 @@ async function startFaultyProvider(chain, orphans, random) {
 }
 
 /**
- * One run. Real matches are played while a real `potkeeper run` follows them through faulty providers, reorgs, cut
+ * One run. Real matches and tournaments are played while a real `potkeeper run` follows them through faulty providers, reorgs, cut
  * database connections and `kill -9`. Its tables must then equal a clean sync's, and the hub's own views.
  *
  * The seed fixes the matches, the reorgs and the order of mishaps. Where in the indexer's work each one lands is up to
@@ -44,6 +45,7 @@ async function startFaultyProvider(chain, orphans, random) {
 export async function simulate({ chain, mocks, database, reference, main, patienceMs }, seed) {
   const random = seededRandom(seed)
   const act = createTraffic(chain, mocks, seededRandom(`${seed}/matches`))
+  const stepTournament = createTournamentTraffic(chain, mocks, seededRandom(`${seed}/tournaments`))
   const origin = await chain.client.snapshot()
   const orphans = []
   const providers = await Promise.all(
@@ -78,7 +80,7 @@ export async function simulate({ chain, mocks, database, reference, main, patien
     const fromBlock = `0x${(fork.number + 1n).toString(16)}`
     const depth = Number((await chain.client.getBlockNumber()) - fork.number)
     if (depth === 0) return
-    orphans.push(...(await chain.rpc.request('eth_getLogs', [{ address: chain.hub, fromBlock }])))
+    orphans.push(...(await chain.rpc.request('eth_getLogs', [{ address: [chain.hub, chain.tournaments], fromBlock }])))
     await chain.client.revert({ id: fork.id })
     // To the same height, or else to a shorter chain that the next matches lengthen.
     if (random.chance(0.5)) await chain.client.mine({ blocks: depth, interval: 0 })
@@ -100,6 +102,7 @@ export async function simulate({ chain, mocks, database, reference, main, patien
       if (random.chance(0.4))
         forks.push({ id: await chain.client.snapshot(), number: await chain.client.getBlockNumber() })
       await act(1 + random.below(6))
+      if (round % 3 === 0) await stepTournament()
       await sleep(random.below(60))
       for (const [probability, mishap] of mishaps) if (random.chance(probability)) await mishap()
       if (round !== killedAt) continue
