@@ -1,3 +1,4 @@
+import { lobbyPhases } from '../../engine/index.js'
 import { createTournaments } from '../support/tournaments.js'
 
 /** Moves the newest tournament on by a step. It reads the chain before it acts, so it goes on through reorgs. */
@@ -10,7 +11,10 @@ export function createTournamentTraffic(chain, mocks, random) {
   }
 
   async function seed(id) {
-    await mocks.answer((await cup.read('getProgress', id)).drawLobbyId, random.word())
+    const { drawLobbyId } = await cup.read('getProgress', id)
+    // The other traffic answers any lobby that waits for randomness.
+    const { phase } = await chain.readHub('getLobby', drawLobbyId)
+    if (lobbyPhases[phase] === 'WAITING_RANDOMNESS') await mocks.answer(drawLobbyId, random.word())
     await cup.write(chain.owner, 'seedPlayers', id)
   }
 
