@@ -1,0 +1,205 @@
+import { sql } from 'kysely'
+import pino from 'pino'
+import { numberToHex, parseEther, zeroAddress } from 'viem'
+import { describe, expect, it } from 'vitest'
+import { BATCHER_ADDRESS, batcherDeployment, findBatcher } from '../../chain/batcher.js'
+import { deriveRandomnessSecret } from '../../chain/blsKey.js'
+import { failingDuties } from '../../db/failingDuties.js'
+import { builtInEngines, encodeLivenessAction } from '../../engine/index.js'
+import { runDry } from '../../workers/runDry.js'
+import {
+  chain,
+  cup,
+  DAY,
+  database,
+  keep,
+  keeperCalls,
+  rpcWith,
+  stopKeeper,
+  until,
+  warnings,
+} from '../keeper/tournamentRig.js'
+import { caughtUp } from '../support/roles.js'
+
+let lastPlayer = 0xc0000
+async function newPlayers(count) {
+  const players = Array.from({ length: count }, () => numberToHex(++lastPlayer, { size: 20 }))
+  for (const address of players) await chain.client.setBalance({ address, value: parseEther('9') })
+  return players
+}
+
+/** A free tournament that is full. */
+async function filled(size, terms) {
+  const id = await cup.create({ size, entryFee: 0n, ...terms })
+  for (const player of await newPlayers(size)) await cup.write(player, 'join', id)
+  return id
+}
+
+async function opened(size, terms) {
+  const id = await filled(size, terms)
+  await cup.draw(id)
+  const matches = []
+  for (const match of await cup.matches(id)) matches.push(await cup.open(match))
+  return { id, matches }
+}
+
+const rowsOf = async (query) => (await query.execute(database.db)).rows
+const openDuties = (id) =>
+  rowsOf(sql`select kind, status, reason from duties where tournament_id = ${id} and closed_at is null`)
+const isLetGo = (id) =>
+  rowsOf(
+    sql`select from tournaments where id = ${id} and ended_at is not null and id not in (select tournament_id from tournament_agenda)`,
+  )
+const expectEnd = async (id, status) => {
+  await until(() => isLetGo(id)).toHaveLength(1)
+  expect(await cup.status(id)).toBe(status)
+}
+const endBackoff = () => rowsOf(sql`update duties set retry_at = now() where closed_at is null and status = 'REFUSED'`)
+
+describe('gas', () => {
+  it.each([
+    ['alone', 64, 1],
+    ['in a batch', 32, 2],
+  ])(
+    'suffices for a result that goes %s, and ends every round of %i only when mined',
+    async (_, size, due) => {
+      if ((await findBatcher(chain.rpc)) !== 'present') await chain.transact(chain.owner, batcherDeployment)
+      const { id, matches } = await opened(size)
+      const [played, ...absent] = matches
+      await cup.enter(played, played.first, played.second)
+      await chain.passTime(601)
+      for (const match of absent.slice(due)) await cup.record(match)
+      await chain.writeHub(played.first, 'startLobby', played.lobbyId, '0x').then(chain.deliver)
+
+      let rival
+      const rpc = rpcWith((method, params) => {
+        if (method !== 'eth_sendRawTransaction' || rival) return undefined
+        rival = chain
+          .writeHub(played.first, 'submitLobbyAction', played.lobbyId, encodeLivenessAction('RESIGN'))
+          .then(() => cup.record(played))
+        return rival.then(() => chain.rpc.request(method, params))
+      })
+      await keep({ rpc, policy: { duties: ['recordResult'] } })
+      await until(() => cup.status(id)).toBe('FINISHED')
+      const calls = await keeperCalls()
+      expect(calls.map(({ call }) => call)).toEqual(Array(due).fill('recordResult'))
+      expect((await chain.client.getTransaction(calls[0])).to).toBe(due > 1 ? BATCHER_ADDRESS : cup.address)
+      await stopKeeper()
+      await keep({ policy: { duties: ['sendHome'] } })
+      await expectEnd(id, 'FINISHED')
+    },
+    120_000,
+  )
+})
+
+describe('after an outage', () => {
+  it('records a walkover and a forfeit, and not a cancel and a time-out', async () => {
+    const { id, matches } = await opened(4)
+    const [lonely, left] = matches
+    await cup.enter(lonely, lonely.first)
+    await cup.enter(left, left.first, left.second)
+    await chain.writeHub(left.first, 'startLobby', left.lobbyId, '0x').then(chain.deliver)
+    await chain.passTime(8 * DAY - 7200)
+    await keep()
+    const results = sql`select result from tournament_lobbies where tournament_id = ${id} order by lobby_id`
+    await until(async () => (await rowsOf(results)).map(({ result }) => result)).toEqual([
+      'SECOND_ABSENT',
+      expect.stringMatching(/_WON$/),
+      'PENDING',
+    ])
+    await chain.passTime(8 * DAY)
+    await expectEnd(id, 'FINISHED')
+  })
+})
+
+describe('a tournament that cannot go on', () => {
+  it('is among the failing duties while its game is delisted, and is called off once after a week', async () => {
+    const id = await filled(4)
+    await cup.draw(id)
+    await chain.writeHub(chain.owner, 'setGame', chain.games.bones, false, zeroAddress)
+    await keep()
+    await until(async () => (await endBackoff()) && warnings.join()).toContain(`Tournament ${id}: no openMatch yet`)
+    expect(await rowsOf(sql`select kind, reason from (${failingDuties}) duty where tournament_id = ${id}`)).toEqual(
+      Array(2).fill({ kind: 'openMatch', reason: expect.stringContaining('GameNotAllowed') }),
+    )
+    await chain.passTime(8 * DAY)
+    await expectEnd(id, 'CALLED_OFF')
+    expect((await keeperCalls()).filter(({ call }) => call === 'callOff')).toHaveLength(1)
+    await chain.writeHub(chain.owner, 'setGame', chain.games.bones, true, zeroAddress)
+  })
+
+  it('has its empty draw cancelled when no randomness comes, and is called off', async () => {
+    const id = await filled(2)
+    await keep({ randomnessSecret: `0x${'7'.repeat(64)}`, policy: { minPot: 5n } })
+    await until(() => cup.status(id)).toBe('DRAWING')
+    await chain.passTime(3600)
+    await expectEnd(id, 'CALLED_OFF')
+    const calls = (await keeperCalls()).filter(({ call }) => call !== 'cancelLobby').map(({ call }) => call)
+    expect(calls).toEqual(['start', 'callOff', 'sendHome', 'sendHome'])
+  })
+})
+
+describe('the policy', () => {
+  let id
+
+  it('is shown by a dry run, which sends nothing', async () => {
+    id = await filled(2)
+    await caughtUp(chain, database, { replay: false })
+    const [lines, stop] = [[], new AbortController()]
+    const log = pino({}, { write: (line) => lines.push(JSON.parse(line).msg) })
+    const basics = {
+      ...chain,
+      db: database.db,
+      keys: [chain.keeperKey],
+      engines: builtInEngines,
+      games: [],
+      policy: {},
+    }
+    const running = runDry({ ...basics, randomnessSecret: deriveRandomnessSecret(chain.keeperKey), log }, stop.signal)
+    await until(() => lines.join()).toContain(`would send startTournament in tournament ${id}`)
+    stop.abort()
+    await running
+    expect([await cup.status(id), await openDuties(id)]).toEqual(['OPEN', []])
+  })
+
+  it.each([
+    [{ duties: ['start', 'deliver', 'cancel', 'refund'] }, 'LEFT', 'do not include startTournament'],
+    [{ minPool: 1n }, 'LEFT', 'minPool of 1'],
+    [{ tournamentBudget: 1n }, 'OVER_BUDGET', 'tournamentBudget'],
+  ])('leaves a start for %o', async (policy, status, reason) => {
+    await keep({ policy })
+    await until(() => openDuties(id)).toEqual([
+      { kind: 'startTournament', status, reason: expect.stringContaining(reason) },
+    ])
+  })
+
+  it("charges a tournament for its lobbies' moves, and starts a match that has no engine at once", async () => {
+    await keep({ engines: [], policy: { minPot: 5n, startDelaySeconds: DAY } })
+    await until(async () => (await cup.matches(id))[0]?.lobbyId > 0n).toBe(true)
+    const [match] = await cup.matches(id)
+    await cup.enter(match, match.first, match.second)
+    const charged = sql`select kind from duty_attempts where tournament_id = ${id} and status = 'DONE' order by id`
+    await until(async () => (await rowsOf(charged)).map(({ kind }) => kind)).toEqual([
+      'startTournament',
+      'deliver',
+      'seedPlayers',
+      'openMatch',
+      'start',
+      'deliver',
+    ])
+    expect(await rowsOf(sql`select from gas_spend where purse = 'SMALL_POTS'`)).toEqual([])
+  })
+
+  it('asks the chain nothing about tournaments that have nothing due', async () => {
+    const waiting = await cup.create({ closesIn: 600 })
+    const methods = new Set()
+    await keep({ rpc: rpcWith((method, [call] = []) => void methods.add(call?.to === cup.address ? method : 'other')) })
+    const { closesAt } = await cup.read('getTerms', waiting)
+    const dueAt = sql`select due_at from tournament_agenda where tournament_id = ${waiting}`
+    await until(() => rowsOf(dueAt)).toEqual([{ dueAt: closesAt }])
+    expect([...methods].filter((method) => method !== 'other')).toEqual([])
+    await chain.passTime(600)
+    await expectEnd(waiting, 'CALLED_OFF')
+    expect(methods).toContain('eth_estimateGas')
+  })
+})
