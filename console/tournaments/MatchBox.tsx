@@ -39,7 +39,7 @@ function stateOf(
   if (!isAwaited) return ['No result']
   const isPast = now > Number(lobby.participantCount < 2 ? enterBy : endBy)
   if (isPast || hasEnded(lobby.phase)) return ['Result to come']
-  if (lobby.participantCount < 2) return [`${lobby.participantCount} of 2 here, closes`, enterBy]
+  if (lobby.participantCount < 2) return [lobby.participantCount === 0 ? 'Both due' : 'One more due', enterBy]
   if (lobby.phase === 'WAITING_FOR_PLAYERS') return ['Starting']
   if (lobby.phase === 'WAITING_PLAYER_ACTION' && lobby.nextDeadline) return ['Move due', lobby.nextDeadline]
   return ['In play, ends', endBy]
