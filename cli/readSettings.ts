@@ -16,6 +16,7 @@ const schema = z.object({
   RPC_URL: listOf(url('http', 'https', 'ws', 'wss')).optional(),
   HUB_ADDRESS: address.optional(),
   START_BLOCK: blocks.optional(),
+  IGNORED_TOURNAMENTS: listOf(address).optional(),
   FINALITY_BLOCKS: blocks.optional(),
   RPC_MAX_RPS: integer(1, 100_000).optional(),
   RPC_TIMEOUT_MS: integer(100, 600_000).default(DEFAULT_TIMEOUT_MS),

@@ -53,6 +53,7 @@ export function backgroundRoles(wiring: Wiring, identity: HubIdentity, roles: re
         pollMs: settings.POLL_INTERVAL_MS,
         gatewayUrl: settings.SQD_GATEWAY,
         startBlock: settings.START_BLOCK,
+        ignoredTournaments: settings.IGNORED_TOURNAMENTS,
         finalityBlocks: settings.FINALITY_BLOCKS,
         onIncident: (kind: string) => metrics.incidents.inc({ kind }),
       }

@@ -27,7 +27,12 @@ export type TournamentFinder = {
   missed(known: Listed | undefined, head: Head): Promise<Listed | undefined>
   /** Whether the contract is still there at this head. */
   exists(listed: Listed, head: Head): Promise<boolean>
+  /** For tournaments that the operator has said to pass over: the block of their listing, if that is stored. */
+  whereIgnored(listed: Listed): Promise<{ block: bigint | undefined } | undefined>
 }
+
+/** A contract that lies about its log would stall the hub's too, and only the operator can tell it from a bad provider. */
+export type FinderOptions = { db: Db; rpc: Rpc; hub: Address; ignored?: readonly Address[] | undefined }
 
 type Candidate = Listed['listing'] & { game: Address }
 
@@ -64,7 +69,7 @@ function toCandidate(log: ChainLog): Candidate[] {
   return event?.name === 'GameSet' && event.allowed ? [event] : []
 }
 
-export function findTournaments({ db, rpc, hub }: { db: Db; rpc: Rpc; hub: Address }): TournamentFinder {
+export function findTournaments({ db, rpc, hub, ignored = [] }: FinderOptions): TournamentFinder {
   let lookedAt = 0
   const askedAt = new Map<Hex, number>()
 
@@ -72,7 +77,7 @@ export function findTournaments({ db, rpc, hub }: { db: Db; rpc: Rpc; hub: Addre
     const view = viewAt(rpc, head.hash)
     const found = await pLimit(CALLS_AT_ONCE).map(candidates, async ({ game, seq, digest }) => {
       const address = await tournamentsOf(view, hub, game)
-      return address && { address, listing: { seq, digest } }
+      return address && !ignored.includes(address) ? { address, listing: { seq, digest } } : undefined
     })
     return found.find((listed) => listed !== undefined)
   }
@@ -84,6 +89,13 @@ export function findTournaments({ db, rpc, hub }: { db: Db; rpc: Rpc; hub: Addre
     },
 
     exists: async ({ address }, head) => (await ask(viewAt(rpc, head.hash), address, 'HUB')) === hub,
+
+    async whereIgnored({ address, listing }) {
+      if (!ignored.includes(address)) return undefined
+      const listings = db.selectFrom('events').where('lobbyId', 'is', null).where('name', '=', 'GameSet')
+      const stored = await listings.select('blockNumber').where('seq', '=', listing.seq).executeTakeFirst()
+      return { block: stored?.blockNumber }
+    },
 
     async missed(known, head) {
       if (Date.now() - lookedAt < LOOK_AGAIN_MS) return undefined

@@ -29,10 +29,14 @@ export class Relisted extends Error {
   override name = 'Relisted'
   constructor(
     readonly found: Listed | undefined,
-    /** Of their first event, if they have one. */
+    /** Where to cut: the block of their first event, if they have one, or of a listing that is to be forgotten. */
     readonly firstBlock?: bigint | undefined,
   ) {
-    super(found ? `The hub has tournaments at ${found.address}` : 'The listing of the hub’s tournaments is gone')
+    super(
+      found
+        ? `The hub has tournaments at ${found.address}`
+        : 'The listing of the hub’s tournaments is gone, or ignored',
+    )
   }
 }
 
@@ -150,6 +154,8 @@ export function provedLog({ rpc, chainId, hub, pagesOf, finder, startBlock }: Pr
       )
     },
     async review({ tournaments }, head, signal) {
+      const ignored = tournaments && (await finder.whereIgnored(tournaments))
+      if (ignored) throw new Relisted(undefined, ignored.block)
       const found = await finder.missed(tournaments, head)
       if (!found) return
       const work = untilDone(signal)

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino'
+import type { Address } from 'viem'
 import { type BlockRef, getBlock, type Head } from '../../chain/blocks.js'
 import type { Rpc } from '../../chain/createRpc.js'
 import type { Heads } from '../../chain/watchHeads.js'
@@ -35,6 +36,7 @@ export type IngestOptions = HubIdentity & {
   adapter?: HubAdapter | undefined
   gatewayUrl?: string | undefined
   startBlock?: bigint | undefined
+  ignoredTournaments?: readonly Address[] | undefined
   patienceMs?: number | undefined
   onIncident?(kind: 'reorg' | 'broken_log' | 'fault'): void
   log: Logger
@@ -68,7 +70,7 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
   const progress = createProgress(db, lease)
   // Only a digest lets us take logs from a third party.
   const pages = await createPages(rpc, adapter ? undefined : options.gatewayUrl, log)
-  const finder = findTournaments({ db, rpc, hub })
+  const finder = findTournaments({ db, rpc, hub, ignored: options.ignoredTournaments })
   const openLog = adapter
     ? adaptedLog({ db, rpc, hub, adapter, startBlock: startBlock ?? 0n })
     : () => provedLog({ rpc, chainId, hub, pagesOf: pages.of, finder, startBlock })
@@ -116,7 +118,11 @@ export async function runIngest(options: IngestOptions, signal: AbortSignal): Pr
     const tails = await storedTails()
     const length = lengthOf(tails)
     const fork = await findFork({ db, rpc, hub, tournaments: tails.tournaments?.address, head, checkDigests }, length)
-    if (checkDigests && (fork?.position ?? 0n) === length) return
+    if (checkDigests && (fork?.position ?? 0n) === length) {
+      // Our events are sound, but a stale tail may have passed a later block off as empty.
+      if (height > (fork?.block.number ?? 0n)) await cutLog(db, lease, fork)
+      return
+    }
     handOver.clear()
     const kept = await cutLog(db, lease, fork)
     onIncident?.('reorg')

@@ -18,9 +18,13 @@ export type DivergenceFilter = {
   toBlock?: bigint
 }
 
-/** Divergences as `found`, with their lobbies and games. The replay may be ahead of `lobbies`. */
+/** Divergences as `found`, with the `game` of their tournament or lobby. The replay may be ahead of those. */
 export const withGames = sql`replay_divergences found
-  left join lobbies on lobbies.id = found.lobby_id left join games on games.address = lobbies.game`
+  cross join lateral (
+    select coalesce(
+      (select game from tournaments where id = found.tournament_id), (select game from lobbies where id = found.lobby_id)
+    ) as game
+  ) played left join games on games.address = played.game`
 
 /** Whether `change`, an item of a diff, is of this field or of a part of it. */
 export function isOfField(field: string): RawBuilder<boolean> {
@@ -32,7 +36,7 @@ export function isOfField(field: string): RawBuilder<boolean> {
 export function passes(filter: DivergenceFilter): RawBuilder<boolean> {
   const { game, lobby, tournament, kind, field, build, open, resolved, fromBlock, toBlock } = filter
   const conditions = [
-    game && (/^0x[0-9a-f]{40}$/.test(game) ? sql`lobbies.game = ${game}` : sql`lower(rules_id) = lower(${game})`),
+    game && (/^0x[0-9a-f]{40}$/.test(game) ? sql`played.game = ${game}` : sql`lower(rules_id) = lower(${game})`),
     lobby !== undefined && sql`found.lobby_id = ${lobby}`,
     tournament !== undefined && sql`found.tournament_id = ${tournament}`,
     kind && sql`kind = any(${kind.map((name) => name.toUpperCase())}::text[])`,

@@ -1,4 +1,4 @@
-import { toFunctionSelector, zeroAddress } from 'viem'
+import { toFunctionSelector, toHex, zeroAddress } from 'viem'
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest'
 import { readSyncStatus } from '../../db/readSyncStatus.js'
 import { tournamentParts, tournamentsCode } from '../../devnet/tournamentsCode.js'
@@ -278,6 +278,37 @@ describe('while it follows a hub with none', () => {
     await list(second.drawGame)
     await second.create({ size: 8 })
     await expectCleanSync(second)
+  })
+
+  it('passes over tournaments whose log turns false once the operator says so, and takes the next', async () => {
+    const [liar, cup] = [await deploy(), await deploy()]
+    await list(liar.drawGame)
+    await liar.create()
+    await expectLog(liar)
+    // The count shares slot 0 with the digest, in its low bits.
+    const slot = { address: liar.address, index: 0 }
+    const tail = BigInt(await chain.client.getStorageAt({ address: liar.address, slot: '0x0' }))
+    await chain.client.setStorageAt({ ...slot, value: toHex(tail + 1n, { size: 32 }) })
+    await list(cup.drawGame)
+    await cup.create()
+    await expect.poll(async () => (await status()).notReady).toMatch(/of its tournaments, event 1 is missing/)
+    await follow({ ignoredTournaments: [liar.address] })
+    await expectLog(cup)
+  })
+
+  it('goes back for an event that a stale tail hid', async () => {
+    const tail = await chain.rpc.request('eth_call', [
+      { to: chain.hub, data: toFunctionSelector('logTail()') },
+      'latest',
+    ])
+    proxy.fault = (request) => (isCall('logTail()', request) ? { result: tail } : undefined)
+    await hubEvent()
+    const hidden = await chain.client.getBlockNumber({ cacheTime: 0 })
+    const ingested = database.db.selectFrom('chain').select('ingestedBlock')
+    await expect.poll(() => ingested.executeTakeFirst()).toEqual({ ingestedBlock: hidden })
+    proxy.fault = undefined
+    await hubEvent()
+    await expectCleanSync(undefined)
   })
 
   it('takes no game that reverts or lies, and of two true ones the first', async () => {

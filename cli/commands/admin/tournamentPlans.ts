@@ -15,14 +15,14 @@ export type FoundTournaments = { address: Address; draw: Address; isCreationOpen
 
 /** Those of the first draw that was ever listed, as the indexer follows no others. */
 export async function findTournaments(
-  { rpc, hub }: Hub,
+  { rpc, hub, context }: Hub,
   games: Listings['games'],
 ): Promise<FoundTournaments | undefined> {
   for (const { address: draw } of games) {
     const [rulesId] = (await askView(rpc, { address: draw, abi: pvpRulesAbi }, 'rules')) ?? []
     if (rulesId !== tournamentDraw.descriptor.rulesId) continue
     const address = await askView(rpc, { address: draw, abi: tournamentDrawAbi }, 'TOURNAMENTS')
-    if (!address) continue
+    if (!address || context.settings.IGNORED_TOURNAMENTS?.includes(lowerCase(address))) continue
     const contract = { address, abi: tournamentsAbi }
     const [itsHub, itsDraw] = [await askView(rpc, contract, 'HUB'), await askView(rpc, contract, 'DRAW')]
     if (itsHub?.toLowerCase() !== hub || itsDraw?.toLowerCase() !== draw) continue
