@@ -1875,7 +1875,7 @@ export type Query = {
   tournament?: Maybe<Tournament>;
   /** The tournaments. Empty on a hub that has none. */
   tournaments: TournamentConnection;
-  /** A transaction that made the hub log something. Null until the lobbies reflect it, and again if a reorg takes it back. */
+  /** A transaction that made the hub or its tournaments log something. Null until the lobbies reflect it, and again if a reorg takes it back. */
   transaction?: Maybe<Transaction>;
 };
 
@@ -2380,7 +2380,7 @@ export type Status = {
   /** The chain's time now, for countdowns: `headTimestamp` and the seconds since that block was seen. */
   chainTime?: Maybe<Scalars['BigInt']['output']>;
   /**
-   * The verified digest of the last event ingested, which may be ahead of `eventCount`.
+   * The verified digest of the hub's last event ingested, which may be ahead of `eventCount`.
    * Null before the first, and if `gaps` has `digest`.
    */
   digest?: Maybe<Scalars['Bytes']['output']>;
@@ -2987,7 +2987,7 @@ export type TournamentViewerCollectCallArgs = {
   to?: InputMaybe<Scalars['Address']['input']>;
 };
 
-/** A transaction that made the hub log something. */
+/** A transaction that made the hub or its tournaments log something. */
 export type Transaction = {
   __typename?: 'Transaction';
   /** Its block. */
@@ -3001,7 +3001,7 @@ export type Transaction = {
 };
 
 
-/** A transaction that made the hub log something. */
+/** A transaction that made the hub or its tournaments log something. */
 export type TransactionLobbiesArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;

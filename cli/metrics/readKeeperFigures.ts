@@ -20,8 +20,8 @@ export async function readKeeperFigures(db: Db): Promise<Figure[]> {
     where closed_at is null and lane = 'MOVE' and status = 'DUE')`
   // A duty that is over a budget for a moment is no news, as for a stuck lobby.
   const stuck = sql<number>`(
-    select count(distinct tournament_id)::int from duties
-    where closed_at is null and attempts >= 4 and status <> 'LEFT' and not (is_guess and status = 'REFUSED')
+    select count(distinct coalesce(tournament_id, (task ->> 'tournamentId')::bigint))::int from duties
+    where closed_at is null and lane <> 'PROBE' and attempts >= 4 and status <> 'LEFT' and not (is_guess and status = 'REFUSED')
       and (status <> 'OVER_BUDGET' or opened_at < now() - interval '10 minutes'))`
   const { isSpent, oldestMoveSeconds, stuckTournaments } = await db
     .selectFrom('keeper')

@@ -11,7 +11,8 @@ export type Spending = {
 export type Charge = {
   /** Unset for a tournament's own call. */
   lobbyId: string | undefined
-  tournament?: { id: string; budget: bigint } | undefined
+  /** With no `budget`, the charge counts towards it and is never stopped by it. */
+  tournament?: { id: string; budget: bigint | undefined } | undefined
   game: Address
   purse: Purse
   cost: bigint
@@ -33,7 +34,7 @@ export function tryCharge(spending: Spending, charge: Charge, dayBudget: bigint)
   const lobbyTotal = lobbyId === undefined ? 0n : (spending.lobbies.get(lobbyId) ?? 0n) + cost
   const tournamentTotal = tournament ? (spending.tournaments.get(tournament.id) ?? 0n) + cost : 0n
   if (lobbyTotal > lobbyBudget) return `It would pass the lobbyBudget of ${formatEther(lobbyBudget)}`
-  if (tournament && tournamentTotal > tournament.budget)
+  if (tournament?.budget !== undefined && tournamentTotal > tournament.budget)
     return `It would pass the tournamentBudget of ${formatEther(tournament.budget)}`
   if (dayWith(() => true) > dayBudget) return `It would pass the dayBudget of ${formatEther(dayBudget)}`
   if (dayWith((row) => row.game === game) > gameBudget)

@@ -31,7 +31,7 @@ export type KeeperPolicy = {
   callBudget: bigint
   /** The most that all calls for one lobby may cost. */
   lobbyBudget: bigint
-  /** The most that one tournament's calls, and the moves of all its lobbies, may cost. */
+  /** What a tournament may cost before its lobbies get only their randomness. */
   tournamentBudget: bigint
   /** The most that may be spent in 24 hours. A game's own holds beside that of all games. */
   dayBudget: bigint

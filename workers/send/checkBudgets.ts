@@ -22,6 +22,16 @@ async function spentOn(
 const chargedLobby = ({ duty }: PricedCall): string | undefined =>
   duty && !isOfTournament(duty.action) ? duty.lobbyId : undefined
 
+/**
+ * Players can make their own skips and forfeits, but not their dice: without those, matches would go to the better seed.
+ * And the contract bounds how many calls of its own a tournament needs once it has started.
+ */
+const seesTournamentThrough = ({ duty }: PricedCall): boolean =>
+  !!duty &&
+  (isOfTournament(duty.action)
+    ? duty.action.kind !== 'startTournament'
+    : ['deliver', 'rearm'].includes(duty.action.kind))
+
 async function readSpending(db: Db, calls: readonly PricedCall[]): Promise<Spending> {
   const lobbies = await spentOn(
     db,
@@ -50,7 +60,8 @@ export async function checkBudgets(
     const { duty, cost, tooDear, budgets } = call
     const { lobbyBudget, tournamentBudget = 0n, dayBudget: gameBudget } = budgets
     const { tournamentId, game = zeroAddress, purse = 'MOVES' } = duty ?? {}
-    const tournament = tournamentId ? { id: tournamentId, budget: tournamentBudget } : undefined
+    const budget = seesTournamentThrough(call) ? undefined : tournamentBudget
+    const tournament = tournamentId ? { id: tournamentId, budget } : undefined
     const charge = { lobbyId: chargedLobby(call), tournament, game, purse, cost, lobbyBudget, gameBudget }
     return tooDear ?? tryCharge(spending, charge, dayBudget)
   })
