@@ -5,7 +5,7 @@ import { startTestChain } from './support/chain.js'
 import { createTestDatabase } from './support/database.js'
 import { caughtUp, startRoles } from './support/roles.js'
 import { seededRandom } from './support/seededRandom.js'
-import { createReference, readTables } from './support/tables.js'
+import { createReference, readTables, tournamentTables } from './support/tables.js'
 import { addMocks, createTraffic, playKnockOut } from './support/traffic.js'
 
 // One chain and one database go through every test in turn, as an installation would.
@@ -45,7 +45,7 @@ describe('following a hub', () => {
       logs.map(({ data, transactionHash, blockHash }) => ({ data, transactionHash, blockHash })),
     )
     const { replay_divergences: _found, claim_quotes: _unpaid, ...others } = tables
-    expect(Object.keys(others).filter((table) => tables[table].length === 0)).toEqual([])
+    expect(Object.keys(others).filter((table) => tables[table].length === 0)).toEqual(tournamentTables)
     expect(tables.events.map(({ name }) => name)).toEqual(expect.arrayContaining(['PayoutDeferred', 'PayoutClaimed']))
 
     expect(BigInt(tables.lobbies.length)).toBe(await chain.readHub('lobbyCount'))

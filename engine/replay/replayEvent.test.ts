@@ -12,6 +12,7 @@ import {
   isLobbyEntry,
   padAddress,
   reject,
+  tournamentDivergenceKinds,
 } from '../index.js'
 import { replayEvent } from './replayEvent.js'
 
@@ -204,7 +205,8 @@ describe('replayEvent', () => {
     expect(brief(replay(honest, { alter }))).toEqual([[9, 'LobbyResolved', 'SETTLEMENT', 'winner']])
   })
 
-  it('has now written every kind of divergence but a preview’s and a proof’s, which take a call to the chain', () => {
-    expect(seenKinds).toEqual(new Set(divergenceKinds.filter((kind) => kind !== 'PREVIEW' && kind !== 'PROOF')))
+  it('has now written every kind of a lobby’s divergence but a preview’s and a proof’s, which take a call to the chain', () => {
+    const elsewhere = ['PREVIEW', 'PROOF', ...tournamentDivergenceKinds]
+    expect(seenKinds).toEqual(new Set(divergenceKinds.filter((kind) => !elsewhere.includes(kind))))
   })
 })

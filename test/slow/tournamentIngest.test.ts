@@ -9,7 +9,7 @@ import { loggedBy, setCreationOpen, storedEvents } from '../support/bothLogs.js'
 import { startTestChain } from '../support/chain.js'
 import { createTestDatabase } from '../support/database.js'
 import { caughtUp, startRoles } from '../support/roles.js'
-import { createReference, emptyTables, readTables } from '../support/tables.js'
+import { createReference, emptyTables, readTables, tournamentTables } from '../support/tables.js'
 import { createTournaments } from '../support/tournaments.js'
 
 // The chain starts as a hub with no tournaments. Each test, and each group with a history of its own, reverts to that.
@@ -119,6 +119,10 @@ describe('with a finished tournament', () => {
       expect(faultCount()).toBe(1)
     },
   )
+
+  it('has rows in every table of tournaments', () => {
+    expect(tournamentTables.filter((table) => clean[table].length > 0)).toHaveLength(7)
+  })
 
   it('finds it in a first sync, and asks for no block twice', async () => {
     proxy.fault = narrow

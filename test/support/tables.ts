@@ -36,6 +36,9 @@ const keys = {
   replay_divergences: 'position, kind',
 }
 
+/** Those that stay empty until a tournament is played. */
+export const tournamentTables = Object.keys(keys).filter((table) => /^(tournament|profile)/.test(table))
+
 export async function readTables({ db }) {
   const tables = {}
   for (const [table, key] of Object.entries(keys)) {
