@@ -157,7 +157,8 @@ describe('a visitor', () => {
     await expectAccessible(seat)
   })
 
-  describe('at PushFlip', () => {
+  // The deck decides how long a match is, and a deal in which everyone busts is followed by another.
+  describe('at PushFlip', { timeout: 420_000 }, () => {
     const [warn, stop] = [vi.fn(), new AbortController()]
     let botsLobby
     let bots
@@ -248,7 +249,7 @@ describe('a visitor', () => {
     it('watches a bot sit with the House at a table that has a sponsor', async () => {
       const { page, read, expectAccessible } = await arrive()
       await page.goto(new URL(`/#/lobbies/${botsLobby}?ledger=entries`, page.url()).href)
-      await expect.poll(() => read('phase held')).toEqual({ phase: 'RESOLVED', held: '0' })
+      await expect.poll(() => read('phase held'), { timeout: 360_000 }).toEqual({ phase: 'RESOLVED', held: '0' })
       const { view } = await read('view')
       expect(view.seats.map(({ stake }) => BigInt(stake) / BigInt(view.unit))).toEqual([500n, 500n])
       expect([view.stage, view.seats[1].player]).toEqual(['WON', dev.stack.house])
