@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely'
+import type { Db } from '../../db/connect.js'
 
 /** Each member that is given narrows the choice. */
 export type DivergenceFilter = {
@@ -19,12 +20,17 @@ export type DivergenceFilter = {
 }
 
 /** Divergences as `found`, with the `game` of their tournament or lobby. The replay may be ahead of those. */
-export const withGames = sql`replay_divergences found
-  cross join lateral (
-    select coalesce(
-      (select game from tournaments where id = found.tournament_id), (select game from lobbies where id = found.lobby_id)
-    ) as game
-  ) played left join games on games.address = played.game`
+export async function withGames(db: Db): Promise<RawBuilder<unknown>> {
+  // Reports also read a database that has yet to be migrated.
+  const { rows } = await sql<{ found: boolean }>`select to_regclass('tournament_replays') is not null as found`.execute(
+    db,
+  )
+  const ofTournament = rows[0]?.found ? sql`select game from tournaments where id = found.tournament_id` : sql`null`
+  return sql`replay_divergences found
+    cross join lateral (
+      select coalesce((${ofTournament}), (select game from lobbies where id = found.lobby_id)) as game
+    ) played left join games on games.address = played.game`
+}
 
 /** Whether `change`, an item of a diff, is of this field or of a part of it. */
 export function isOfField(field: string): RawBuilder<boolean> {

@@ -15,7 +15,10 @@ export type DivergenceGroup = Partial<Record<GroupKey | 'rulesId', string | null
 const columnsOf: Record<GroupKey, string[]> = { game: ['game', 'rules_id'], kind: ['kind'], field: ['field'] }
 
 /** Each divergence once for each field in which it differs, with `*` for every index. */
-const withFields = (field: string | undefined): RawBuilder<unknown> => sql`${withGames} left join lateral (
+const withFields = (
+  found: RawBuilder<unknown>,
+  field: string | undefined,
+): RawBuilder<unknown> => sql`${found} left join lateral (
   select distinct regexp_replace(change ->> 'path', '(?<![^.])\\d+(?![^.])', '*', 'g') as field
   from jsonb_array_elements(diff) as change where ${field ? isOfField(field) : sql`true`}) fields on true`
 
@@ -27,11 +30,12 @@ export async function groupDivergences(
   limit: number,
 ): Promise<DivergenceGroup[]> {
   const columns = sql.join(keys.flatMap((key) => columnsOf[key]).map((name) => sql.ref(name)))
+  const found = await withGames(db)
   const { rows } = await sql<DivergenceGroup>`
     select ${columns}, count(*)::int as divergences, (count(*) filter (where resolved_at is null))::int as open,
       count(distinct found.lobby_id)::int as lobbies, min(found.lobby_id) as first_lobby,
       min(found.block_number) as first_block, max(found.block_number) as last_block
-    from ${keys.includes('field') ? withFields(filter.field) : withGames} where ${passes(filter)}
+    from ${keys.includes('field') ? withFields(found, filter.field) : found} where ${passes(filter)}
     group by ${columns} order by divergences desc, ${columns} limit ${limit}`.execute(db)
   return rows
 }

@@ -30,13 +30,14 @@ export async function* readDivergences(
   filter: DivergenceFilter,
   limit: number,
 ): AsyncGenerator<ListedDivergence> {
+  const found = await withGames(db)
   let last: ListedDivergence | undefined
   for (let left = limit; left > 0; left -= ROWS_PER_PAGE) {
     const older = last ? sql`(found.position, kind) < (${last.position}, ${last.kind})` : sql`true`
     const { rows } = await sql<ListedDivergence>`
       select found.lobby_id, found.step, kind, event, game, rules_id, diff, engine_value, chain_value, engine_build,
         resolved_at, resolved_by, found.block_number, transaction_hash, found.position, seq, found.*
-      from ${withGames} where ${passes(filter)} and ${older}
+      from ${found} where ${passes(filter)} and ${older}
       order by found.position desc, kind desc limit ${Math.min(left, ROWS_PER_PAGE)}`.execute(db)
     yield* rows.map(withoutEmptyPlace).map(withoutEmptyTournament)
     if (rows.length < ROWS_PER_PAGE) return

@@ -173,16 +173,6 @@ describe('the policy', () => {
     ])
   })
 
-  it('sees a tournament that has started through its draw, whatever its budget, and leaves a start to its players', async () => {
-    await cup.write(chain.owner, 'start', id)
-    await keep({ policy: { tournamentBudget: 1n } })
-    await until(async () => (await cup.matches(id))[0]?.lobbyId > 0n).toBe(true)
-    const [match] = await cup.matches(id)
-    await cup.enter(match, match.first, match.second)
-    const starts = sql`select status from duties where kind = 'start' and lobby_id = ${match.lobbyId}`
-    await until(() => rowsOf(starts)).toEqual([{ status: 'OVER_BUDGET' }])
-  })
-
   it("charges a tournament for its lobbies' moves, and starts a match that has no engine at once", async () => {
     await keep({ engines: [], policy: { minPot: 5n, startDelaySeconds: DAY } })
     await until(async () => (await cup.matches(id))[0]?.lobbyId > 0n).toBe(true)
@@ -211,5 +201,16 @@ describe('the policy', () => {
     await chain.passTime(600)
     await expectEnd(waiting, 'CALLED_OFF')
     expect(methods).toContain('eth_estimateGas')
+  })
+
+  it('sees a tournament that has started through its draw, whatever its budget, and leaves a start to its players', async () => {
+    const id = await filled(2)
+    await cup.write(chain.owner, 'start', id)
+    await keep({ policy: { tournamentBudget: 1n } })
+    await until(async () => (await cup.matches(id))[0]?.lobbyId > 0n).toBe(true)
+    const [match] = await cup.matches(id)
+    await cup.enter(match, match.first, match.second)
+    const starts = sql`select status from duties where kind = 'start' and lobby_id = ${match.lobbyId} and closed_at is null`
+    await until(() => rowsOf(starts)).toEqual([{ status: 'OVER_BUDGET' }])
   })
 })

@@ -19,7 +19,7 @@ const account = (n) => pad(toHex(n), { size: 20 })
 const [common, retired, rare, nobody] = [1, 2, 3, 4].map(account)
 
 /**
- * Lobbies as a hub has them: the newest twentieth are live, a retired game and player had their day in the first third,
+ * Lobbies as a hub has them: the newest twentieth are live and a fifth of those stuck, a retired game and player had their day in the first third,
  * and the pots of a retired token, which has few decimals, sort behind all others. A rare value has 25 lobbies at any size.
  */
 async function fill(db, size) {
@@ -42,6 +42,8 @@ async function fill(db, size) {
     insert into observations select id, false, state_digest from lobbies where phase like 'WAITING%';
     insert into waits select id, 0, 'PLAYER_ACTION', opener, '0x', id * 31 % 97 + 1, null
     from lobbies where phase = 'WAITING_PLAYER_ACTION';
+    insert into stuck_lobbies (lobby_id, state_digest, kind, reason)
+    select id, state_digest, 'REFUSED', '' from lobbies where phase like 'WAITING%' and id % 5 = 0;
     insert into events select id, id, id, id, id, 'LobbyOpened', game, '0x', ${hex('id', 64)}, '', '' from lobbies`)
     .execute(db)
 }
@@ -129,7 +131,7 @@ const filters = [
 ]
 
 // By deadline, these pass over many live lobbies. They are held to the number of those, as docs/frontend.md says.
-const amongLive = /retired|common (invitee|participant)|WAITING_FOR_PLAYERS|joinable|key 1|small pots/
+const amongLive = /retired|common (invitee|participant)|WAITING_FOR_PLAYERS|joinable|key 1|small pots|stuck/
 const BUFFERS_PER_LIVE_LOBBY = 12
 
 it.each(['ID_ASC', 'ID_DESC', 'POT_ASC', 'POT_DESC', 'DEADLINE_ASC'])(

@@ -30,7 +30,7 @@ function tokenLine({ token, symbol, decimals, toPlayers, fees, hubBalance }: Rep
 function tournamentLines({ tournaments, tournamentsCount, tournamentsDigest }: Report): Line[] {
   if (!tournaments) return []
   const events = counted(Number(tournamentsCount), 'event')
-  return [['Tournaments', `${tournaments}: ${events}, digest ${tournamentsDigest ?? 'none yet'}`]]
+  return [['Log', `of the tournaments at ${tournaments}: ${events}, digest ${tournamentsDigest ?? 'none yet'}`]]
 }
 
 /** How far the indexer has come, and what the hub holds. */
