@@ -9,6 +9,14 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 const filters = process.argv.slice(2)
 /** Unlike those in test/slow/, CI runs these on the embedded defaults. `--long` names them all. */
 const long = ['providerFaults', 'operations', 'otherHub', 'simulation', 'deploy'].map((name) => `test/${name}.test.ts`)
+/** `--slow` is test/slow/ without these, which only `.ci/run --all` runs. */
+const longest = [
+  ...['apiClient', 'brokenEngines', 'brokenTranscripts', 'connectFour', 'consoleTournaments', 'contractCheck'],
+  ...['crowds', 'goingLive', 'install', 'monitoring', 'plantedBugs', 'queueBoard', 'replayCommand'],
+].map((name) => `test/slow/${name}.test.ts`)
+const without = (/** @type {string[]} */ paths) => paths.flatMap((path) => ['--exclude', path])
+/** @type {Record<string, string[]>} */
+const groups = { '--long': long, '--slow': ['test/slow/', ...without(longest)] }
 const report = '.cache/vitest.json'
 mkdirSync('.cache', { recursive: true })
 rmSync(report, { force: true })
@@ -32,8 +40,8 @@ function testContracts() {
 
 function testTypeScript() {
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`]
-  const named = filters.flatMap((filter) => (filter === '--long' ? long : filter))
-  const selection = named.length > 0 ? named : ['test/slow/**', ...long].flatMap((path) => ['--exclude', path])
+  const named = filters.flatMap((filter) => groups[filter] ?? filter)
+  const selection = named.length > 0 ? named : without(['test/slow/**', ...long])
   const vitest = ['node_modules/vitest/vitest.mjs', 'run', ...reporters, ...selection]
   const { status } = spawnSync(process.execPath, vitest, { stdio: 'inherit' })
   try {
