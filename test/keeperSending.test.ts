@@ -347,9 +347,11 @@ describe('keys', () => {
 
   it("fill the gap that someone else's dropped transaction leaves", async () => {
     const lobbyId = await startClock({ due: 0, forfeit: TURN })
-    await stopMining()
     await keep()
-    await until(async () => (await readKeeperStatus(database.db))?.isRunning).toBe(true)
+    // A keeper that is still starting would adopt their transaction, and wait for it.
+    await done(await cancelled())
+    await stopMining()
+    await caughtUp(chain, database, { replay: false })
     const hash = await chain.rpc.request('eth_sendTransaction', [
       { from: keeperAddress, to: alice, maxFeePerGas: '0x77359400' },
     ])

@@ -192,15 +192,17 @@ describe('the policy', () => {
 
   it('asks the chain nothing about tournaments that have nothing due', async () => {
     const waiting = await cup.create({ closesIn: 600 })
-    const methods = new Set()
-    await keep({ rpc: rpcWith((method, [call] = []) => void methods.add(call?.to === cup.address ? method : 'other')) })
+    const asked = []
+    // A call names the contract as its target or, in a batch, in its data.
+    const namesCup = (params) => JSON.stringify(params).toLowerCase().includes(cup.address.slice(2))
+    await keep({ rpc: rpcWith((method, params = []) => void (namesCup(params) && asked.push(method))) })
     const { closesAt } = await cup.read('getTerms', waiting)
     const dueAt = sql`select due_at from tournament_agenda where tournament_id = ${waiting}`
     await until(() => rowsOf(dueAt)).toEqual([{ dueAt: closesAt }])
-    expect([...methods].filter((method) => method !== 'other')).toEqual([])
+    expect(asked).toEqual([])
     await chain.passTime(600)
     await expectEnd(waiting, 'CALLED_OFF')
-    expect(methods).toContain('eth_estimateGas')
+    expect(asked).toContain('eth_sendRawTransaction')
   })
 
   it('sees a tournament that has started through its draw, whatever its budget, and leaves a start to its players', async () => {
