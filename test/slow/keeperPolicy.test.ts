@@ -7,6 +7,8 @@ import { deriveRandomnessSecret } from '../../chain/blsKey.js'
 import { readKeeperStatus } from '../../db/readKeeperStatus.js'
 import { readStuck } from '../../db/readStuck.js'
 import { builtInEngines } from '../../engine/index.js'
+import { keeperParts } from '../../workers/keeperParts.js'
+import { loadDuties } from '../../workers/perform/loadDuties.js'
 import { runDry } from '../../workers/runDry.js'
 import { L1_FEE_ORACLES } from '../../workers/send/createL1Pricer.js'
 import { findRefused } from '../../workers/stuck/findRefused.js'
@@ -45,7 +47,7 @@ import {
   until,
   warnings,
 } from '../keeper/rig.js'
-import { mockArtifact } from '../support/chain.js'
+import { log, mockArtifact } from '../support/chain.js'
 import { caughtUp } from '../support/roles.js'
 
 const times = async (count, make) => {
@@ -113,7 +115,8 @@ describe('batches', () => {
       late = list(bob)
       return late.then(() => chain.rpc.request(method, params))
     })
-    await keep({ rpc })
+    // The tender would otherwise take Bob's call out of the transaction that is held back.
+    await keep({ rpc, resendMs: 60_000 })
     await until(async () => (await attemptsOf(lobbyId)).map(({ status }) => status)).toEqual(
       expect.arrayContaining(['REFUSED', 'FAILED', 'DONE']),
     )
@@ -180,7 +183,13 @@ describe('policy', () => {
     await keep({ policy: { callBudget: 1n } })
     for (const lobbyId of [small, refund]) await until(() => statusesOf(lobbyId)).toEqual(['OVER_BUDGET'])
     await stopKeeper()
-    await keep({ policy: { minPot: 2001n, minClaim: 2000n } })
+    const tighter = { minPot: 2001n, minClaim: 2000n }
+    // A job that is still on the queue reaches a worker before any planner has seen the new policy.
+    const queued = [...(await dutiesOf(small)), ...(await dutiesOf(refund))].map(({ id }) => id)
+    const basics = { ...chain, db: database.db, randomnessSecret: chain.keeperKey, engines: [], games: [], log }
+    const loadUnder = (policy) => loadDuties(keeperParts({ ...basics, policy }), queued)
+    expect([(await loadUnder({})).length, await loadUnder(tighter)]).toEqual([2, []])
+    await keep({ policy: tighter })
     await until(() => reasonsOf(refund)).toContain('minClaim')
     await until(() => reasonsOf(small)).toContain('minPot')
     expect(await sentTo(small, refund)).toEqual([])
@@ -319,8 +328,10 @@ describe('policy', () => {
   it('holds still while the indexer is far behind', async () => {
     const lobbyId = await cancelled()
     await caughtUp(chain, database, { replay: false })
-    // With the lease taken, the real indexer can write nothing.
-    await sql`update leases set holder = 'another', expires_at = 'infinity' where role = 'indexer'`.execute(database.db)
+    // With the lease taken, the real indexer can write nothing. The lock waits for a write that has begun.
+    await sql`
+      update leases set holder = 'another', expires_at = 'infinity'
+      where role = (select role from leases where role = 'indexer' for update)`.execute(database.db)
     await sql`update chain set head_block = head_block + 1000`.execute(database.db)
     await keep({ isBehind: true })
     await until(async () => (await readKeeperStatus(database.db))?.holding).toContain('1000 blocks behind')

@@ -5,6 +5,7 @@ import type { Duty, GameIdentity } from '../duty.js'
 import { mayMove } from '../plan/mayMove.js'
 import type { KeeperPolicy } from '../policy/keeperPolicy.js'
 import { type Policies, policyOf } from '../policy/policyOf.js'
+import { whyLeft } from '../policy/whyLeft.js'
 
 /** A duty as a worker needs it. */
 export type OpenDuty = Pick<Duty, 'id' | 'lobbyId' | 'game' | 'task'> & {
@@ -26,8 +27,8 @@ export async function readMark(db: Db): Promise<bigint> {
  * retry of the job passes it by.
  */
 export async function loadDuties(loader: Policies & { db: Db }, ids: readonly string[]): Promise<OpenDuty[]> {
-  const { rows } = await sql<Omit<OpenDuty, 'game' | 'policy'> & GameIdentity>`
-    select id, lobby_id, task, game as address, rules_id, rules_version,
+  const { rows } = await sql<Omit<OpenDuty, 'game' | 'policy'> & GameIdentity & Pick<Duty, 'token' | 'amount'>>`
+    select id, lobby_id, task, token, amount, game as address, rules_id, rules_version,
       status = 'FAILED' and gas_used > 0 as has_failed, case when status = 'DONE' then transaction_hash end as done_in
     from duties left join games on games.address = game
     where id = any(${ids}::text[]) and closed_at is null and retry_at is not null and status <> 'SENT'
@@ -36,10 +37,13 @@ export async function loadDuties(loader: Policies & { db: Db }, ids: readonly st
     order by array_position(${ids}::text[], id)`.execute(loader.db)
 
   const moved = new Set<bigint>()
-  return rows.flatMap(({ address, rulesId, rulesVersion, ...duty }) => {
-    if (moved.has(duty.lobbyId)) return []
-    if (duty.task.step !== undefined) moved.add(duty.lobbyId)
+  return rows.flatMap(({ address, rulesId, rulesVersion, token, amount, ...duty }) => {
     const game = { address, rulesId, rulesVersion }
-    return [{ ...duty, game, policy: policyOf(loader, game) }]
+    const policy = policyOf(loader, game)
+    const stakes = { token, amount, isOfTournament: duty.task.tournamentId !== undefined }
+    // A job outlives the policy that it was queued under, and may run before the planner has looked again.
+    if (moved.has(duty.lobbyId) || duty.task.actions.some(({ kind }) => whyLeft(kind, policy, stakes))) return []
+    if (duty.task.step !== undefined) moved.add(duty.lobbyId)
+    return [{ ...duty, game, policy }]
   })
 }
