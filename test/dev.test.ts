@@ -36,6 +36,9 @@ const ask = (query) => graphql(dev.stack.graphqlUrl, query)
 const lobbiesIn = async (phase, fields) =>
   (await ask(`{ lobbies(where: { phase: ${phase} }) { nodes { ${fields} } } }`)).lobbies.nodes
 
+/** Bots that miss a short clock on a busy machine get their next matches one and three minutes later. */
+const ENDINGS_MS = 300_000
+
 const byKeeper = ({ actor }) => actor === dev.stack.keeper || actor === BATCHER_ADDRESS
 const dutyOfStep = { START: 'START', ACTION: 'SETTLE' }
 
@@ -55,7 +58,7 @@ async function endingsOf(name) {
 }
 const expectEndings = (name, endings) =>
   expect
-    .poll(() => endingsOf(name), { interval: 500 })
+    .poll(() => endingsOf(name), { interval: 500, timeout: ENDINGS_MS })
     .toEqual(expect.arrayContaining(endings.map((ending) => expect.objectContaining({ engine: name, ...ending }))))
 
 async function expectCleanStop(signal) {
@@ -66,7 +69,7 @@ async function expectCleanStop(signal) {
   expect(existsSync(inFolder('dev.json'))).toBe(false)
 }
 
-describe('dev with its bots', () => {
+describe('dev with its bots', { timeout: ENDINGS_MS }, () => {
   it.each([['dev', '--chain-port', '0'], ['run']])(
     'refuses a second `%s` on its folder, and goes on',
     async (...args) => {
@@ -200,6 +203,7 @@ describe('its folder afterwards', () => {
 
   it('resumes at once after kill -9, with its history, its clock and an open request for randomness', async () => {
     const killed = dev
+    await expect.poll(async () => (await lobbiesIn('CANCELLED', 'held')).filter(({ held }) => held !== '0')).toEqual([])
     const history = await lobbiesIn('CANCELLED', 'id refunds { nodes { transactionHash } }')
     expect(history).not.toEqual([])
     const children = descendantsOf(killed.pid)

@@ -140,7 +140,9 @@ describe('the journal', () => {
     await mine()
     await chain.client.setAutomine(true)
     await expectCalls(lobbyId, ['claimRefund'])
-    await until(() => dutiesOf(lobbyId)).toMatchObject([{ status: isMined ? 'MOOT' : 'DONE' }])
+    // The planner sees the refund first, or else a worker's simulation does.
+    const unsent = { status: expect.toBeOneOf(['MOOT', 'REFUSED']), transactionHash: null, closedAt: expect.any(Date) }
+    await until(() => dutiesOf(lobbyId)).toMatchObject([isMined ? unsent : { status: 'DONE' }])
   })
 })
 

@@ -22,6 +22,7 @@ import {
   rpcWith,
   staked,
   startClock,
+  stopKeeper,
   until,
   warnings,
 } from './keeper/rig.js'
@@ -54,6 +55,7 @@ beforeEach(async () => {
 })
 
 afterEach(async () => {
+  await stopKeeper()
   await allow(false, true)
   for (const lobbyId of lobbies) await chain.writeHub(alice, 'cancelLobby', lobbyId, '0x').catch(() => {})
 })
@@ -93,7 +95,8 @@ describe('probing', () => {
     await chain.writeHub(bob, 'enterLobby', lobbyId, 1000n, '0x')
     await keep({ policy: { probe: ['cancel'], startDelaySeconds: 0 } })
     await until(() => reasonsOf(lobbyId)).toContain('CancelRefused')
-    expect(await callsTo(lobbyId)).toEqual(['openLobby'])
+    await expectNoMoreThan(lobbyId, ['openLobby'])
+    await stopKeeper()
     await chain.writeHub(keeperAddress, 'cancelLobby', lobbyId, '0x')
   })
 

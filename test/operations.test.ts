@@ -132,6 +132,7 @@ describe('potkeeper audit', () => {
     const reports = Promise.all([auditJson(), cli.run(['status', '--json'])])
     const [report, { stdout }] = await meanwhile(reports, () => act().then(() => sleep(50)))
     expect(report).toMatchObject({ code: 0, ok: true, findings: [] })
+    await chain.open(chain.owner, { game: mocks.scripted })
     await caughtUp(chain, database)
     expect((await cursor('projection')).position).toBeGreaterThan(BigInt(JSON.parse(stdout).logLength))
 
@@ -302,12 +303,12 @@ describe('a standby', () => {
   }
 
   it('replaces a paused leader, which wakes to write nothing, and leads again when the other is killed', async () => {
-    const first = startService()
+    const first = startService({ LEASE_SECONDS: '5' })
     const metricsUrl = `${await first.url()}/metrics`
     const showsBalances = async () => (await (await fetch(metricsUrl)).text()).includes('potkeeper_hub_solvent{')
     await expect.poll(showsBalances).toBe(true)
     await expect.poll(holders).toHaveLength(2)
-    const second = startService({ LEASE_SECONDS: '2' })
+    const second = startService({ LEASE_SECONDS: '5' })
     await standsBy(second)
 
     await act(5)

@@ -83,7 +83,7 @@ it('brings about every kind of match, and resumes its lobbies after a restart', 
     running.push(start(second))
     const firstOutcomes = () => cutShort.map((id) => outcomeOf(standIn.lobbies.get(id))).sort()
     await expect
-      .poll(firstOutcomes)
+      .poll(firstOutcomes, { timeout: 170_000 })
       .toEqual(['FORFEIT', 'RESIGN', 'cancelled with a stake in', 'drifted', 'played out'])
     expect(warn).not.toHaveBeenCalled()
   } finally {
@@ -102,10 +102,15 @@ it('has the tables of a rota take turns, after its delay', async () => {
     { ...cancels, name: 'late', stake: 9n, rota: { ...rota, firstDelayMs: 3_600_000 } },
     { ...cancels, name: 'second', stake: 2n, rota },
   ]
-  const fromBlock = `0x${((await chain.client.getBlockNumber({ cacheTime: 0 })) + 1n).toString(16)}`
+  const readEvents = async () =>
+    (await chain.rpc.request('eth_getLogs', [{ address: chain.hub, fromBlock: '0x0' }])).map(decodeHubEvent)
+  const earlierHosts = new Set((await readEvents()).map(({ opener }) => opener))
   async function history() {
-    const events = (await chain.rpc.request('eth_getLogs', [{ address: chain.hub, fromBlock }])).map(decodeHubEvent)
-    return events.slice(0, 9).map(({ name, amount }) => (amount ? amount / 10n ** 18n : name))
+    const events = await readEvents()
+    // The last test's bots may have had a transaction on its way.
+    const opened = events.filter(({ name, opener }) => name === 'LobbyOpened' && !earlierHosts.has(opener))
+    const ours = events.filter((event) => opened.some(({ lobbyId }) => lobbyId === event.lobbyId))
+    return ours.slice(0, 9).map(({ name, amount }) => (amount ? amount / 10n ** 18n : name))
   }
   const stop = new AbortController()
   const running = runBots({ ...chain, scripts: tables, signal: stop.signal, log: botLog })

@@ -46,7 +46,9 @@ afterEach(async () => {
   await stopKeeper()
   await chain.client.setAutomine(true)
   await chain.client.setNextBlockBaseFeePerGas({ baseFeePerGas: 1n })
-  expect((await scan()).filter(({ status }) => status !== 'success')).toEqual([])
+  const failed = (await scan()).filter(({ status }) => status !== 'success')
+  if (failed.length > 0) await forgetCalls()
+  expect(failed).toEqual([])
 })
 
 afterAll(async () => {

@@ -11,6 +11,15 @@ const latest = (watched) => Object.values(watched.results.at(-1)?.data ?? {})[0]
 const shows = (watched, lobby) => until(() => expect(latest(watched)).toEqual({ lobby }))
 const run = (text) => sql.raw(text).execute(database.db)
 
+/** Until all that has happened so far is final. */
+async function finalise() {
+  const finalizedBlock = await chain.client.getBlockNumber()
+  await chain.client.mine({ blocks: 20 })
+  await synced()
+  const row = database.db.selectFrom('chain').select('finalizedBlock')
+  await expect.poll(() => row.executeTakeFirst()).toEqual({ finalizedBlock })
+}
+
 describe('an update', () => {
   it('follows an observation, and a verdict that comes by itself', async () => {
     const id = await chain.seatBones()
@@ -145,8 +154,7 @@ describe('idle subscriptions', () => {
   it('cost no read when other lobbies change', async () => {
     const api = await startAnother({ policy: { maxSubscriptionsPerClient: 2000 } })
     const [idle, busy] = [await openBones(chain.players[3]), await chain.seatBones()]
-    await chain.client.mine({ blocks: 20 })
-    await synced()
+    await finalise()
     const sockets = Array.from({ length: 11 }, () => api.connect.ws())
     const query = 'subscription ($id: BigInt!) { lobby(id: $id) { lobby { pot final view waits { dueAt } } } }'
     const ids = [idle, ...Array.from({ length: 999 }, (_, index) => 1000 + index)]
@@ -161,8 +169,7 @@ describe('idle subscriptions', () => {
     await api.settled()
     const { reads } = api.seen
     await chain.writeHub(chain.owner, 'startLobby', busy, '0x')
-    await chain.client.mine({ blocks: 25 })
-    await synced()
+    await finalise()
     await api.settled()
     expect(api.seen.reads).toBe(reads)
   })

@@ -26,6 +26,8 @@ describe('a reorg', () => {
 
     // As many events come as went, so the log's length and the pot are what they were.
     await reorg(() => enter(BigInt(id), bob))
+    await until(() => expect(lobby.results.at(-1).data.lobby.lobby).toMatchObject(seated(bob)))
+    for (const one of hit) await until(() => expect(flags(one)).toContain(true))
     await live.settled()
     const after = lobby.results.at(-1).data.lobby
     expect(after.lobby).toEqual({ pot: before.lobby.pot, ...seated(bob) })
@@ -88,8 +90,8 @@ describe('a reorg', () => {
     await reorg()
     for (const name of ['projection', 'replay']) await requestRebuild(database.db, name)
     await synced()
+    await until(() => expect(live.seen.reads).toBeGreaterThan(1))
     await live.settled()
-    expect(live.seen.reads).toBeGreaterThan(1)
     expect(lobby.untaken()).toEqual([])
     expect(await live.watch(LOBBY, { id, resume }).next()).toMatchObject({ reorged: false, resume })
   })

@@ -87,6 +87,7 @@ describe('a subscription to a tournament', () => {
     await comesTo(watches[0], { tournament: { entrants: [{ address: instead }] } })
     await comesTo(watches[1], withEntries(0))
     await comesTo(player, { player: { tournaments: { totalCount: 0 } } })
+    await expect.poll(() => reorgs(bare)).toBeGreaterThan(0)
     await live.settled()
     expect([...watches, bare, player].map(reorgs)).toEqual([1, 1, 0, 1, 1])
 

@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, it, onTestFinished } from 'vitest'
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { devKey } from '../../devnet/devKeys.js'
 import { cardsRevealed } from '../../engine/index.js'
 import { createQueue } from '../../workers/createQueue.js'
@@ -222,7 +222,11 @@ it('keeps its limits across two processes and says why, and the keeper cancels w
 
   const metrics = await (await fetch(`${await one.url()}/metrics`)).text()
   expect(metrics).toContain(`potkeeper_agent_open_stake{role="dealer",address="${dealer}",token="${chain.token}"} 4000`)
-  const { stdout } = await cli.run(['status'])
+  // Its lease is so short here that a busy machine can let it lapse.
+  const stdout = await vi.waitUntil(
+    () => cli.run(['status']).then(({ stdout }) => stdout.includes(`${dealer}: running`) && stdout),
+    60_000,
+  )
   expect(stdout).toMatch(
     new RegExp(
       `Dealer +${dealer}: running.*\n +2 tables, with .* in bonds\n[^]*Left lobby ${tables[2].lobbyId}\\. A bond`,

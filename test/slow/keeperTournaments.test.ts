@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest'
 import { BATCHER_ADDRESS, batcherDeployment, findBatcher } from '../../chain/batcher.js'
 import { deriveRandomnessSecret } from '../../chain/blsKey.js'
 import { failingDuties } from '../../db/failingDuties.js'
-import { builtInEngines, encodeLivenessAction } from '../../engine/index.js'
+import { builtInEngines, encodeLivenessAction, pvpHubAbi, tournamentsAbi } from '../../engine/index.js'
 import { runDry } from '../../workers/runDry.js'
 import {
   chain,
@@ -56,6 +56,19 @@ const expectEnd = async (id, status) => {
 }
 const endBackoff = () => rowsOf(sql`update duties set retry_at = now() where closed_at is null and status = 'REFUSED'`)
 
+/** In one block, so that the keeper never sees this result due. */
+async function resignAndRecord({ id, round, index, first, lobbyId }) {
+  const calls = [
+    [chain.hub, pvpHubAbi, 'submitLobbyAction', [lobbyId, encodeLivenessAction('RESIGN')]],
+    [cup.address, tournamentsAbi, 'recordResult', [id, round, index]],
+  ]
+  await chain.client.setAutomine(false)
+  for (const [address, abi, functionName, args] of calls)
+    await chain.client.writeContract({ account: first, address, abi, functionName, args, gas: 5_000_000n })
+  await chain.client.mine({ blocks: 1 })
+  await chain.client.setAutomine(true)
+}
+
 describe('gas', () => {
   it.each([
     ['alone', 64, 1],
@@ -74,12 +87,10 @@ describe('gas', () => {
       let rival
       const rpc = rpcWith((method, params) => {
         if (method !== 'eth_sendRawTransaction' || rival) return undefined
-        rival = chain
-          .writeHub(played.first, 'submitLobbyAction', played.lobbyId, encodeLivenessAction('RESIGN'))
-          .then(() => cup.record(played))
+        rival = resignAndRecord(played)
         return rival.then(() => chain.rpc.request(method, params))
       })
-      await keep({ rpc, policy: { duties: ['recordResult'] } })
+      await keep({ rpc, resendMs: 60_000, policy: { duties: ['recordResult'] } })
       await until(() => cup.status(id)).toBe('FINISHED')
       const calls = await keeperCalls()
       expect(calls.map(({ call }) => call)).toEqual(Array(due).fill('recordResult'))

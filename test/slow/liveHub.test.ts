@@ -76,8 +76,11 @@ describe('a hub that is being kept', () => {
   })
 
   it('moves to Chainlink VRF, on which a match is played out, while an open lobby keeps its provider', async () => {
-    const earlier = await chain.seatBones({ turnSeconds: 60_000 })
+    const [alice, bob] = chain.players
+    // With both seats taken, the keeper might start it meanwhile.
+    const earlier = await chain.seatBones({ turnSeconds: 60_000, seats: [alice] })
     const { address: provider, calls } = await deployVrf()
+    await chain.writeHub(bob, 'enterLobby', earlier, 1000n, '0x')
     expect(calls.map(({ to }) => to)).toEqual([vrf.coordinator, chain.hub])
     await start(earlier)
     await expectVerified(earlier, 'WAITING_PLAYER_ACTION')
