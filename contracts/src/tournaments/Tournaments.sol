@@ -196,8 +196,10 @@ contract Tournaments is TournamentBracket {
         uint256 available = gasleft();
         try HUB.cancelLobby{gas: GasAllowance.GAS}(lobbyId, "") {
             return;
-        } catch {
+        } catch (bytes memory reason) {
             GasAllowance.requireWasWhole(available);
+            // From a token's hook inside the hub, a latecomer could have the absence recorded and the lobby left open.
+            require(bytes4(reason) != ReentrancyGuardReentrantCall.selector, ReentrancyGuardReentrantCall());
         }
     }
 

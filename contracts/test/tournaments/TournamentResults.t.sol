@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 pragma solidity ^0.8.28;
 
+import {ReentrancyGuardTransient} from "@openzeppelin/contracts/utils/ReentrancyGuardTransient.sol";
 import {Bones} from "../../src/games/bones/Bones.sol";
 import {LobbyPhase} from "../../src/interfaces/PvpTypes.sol";
 import {PvpHub} from "../../src/hub/PvpHub.sol";
@@ -9,6 +10,7 @@ import {Tournaments} from "../../src/tournaments/Tournaments.sol";
 import {MatchResult, Record, TournamentStatus} from "../../src/tournaments/TournamentTypes.sol";
 import {both, only} from "../HubFixture.sol";
 import {DuelGame} from "../mocks/DuelGame.sol";
+import {ReentrantToken} from "../mocks/ReentrantToken.sol";
 import {expectError, vm} from "../Vm.sol";
 import {MATCH, SHOW_UP, STRANGER, TournamentFixture} from "./TournamentFixture.sol";
 
@@ -64,6 +66,20 @@ contract TournamentResultsTest is TournamentFixture {
         _assertBeat(pair.second, pair.first);
         hub.claimRefund(pair.lobbyId, pair.second);
         _assertBalance(pair.second, 500);
+    }
+
+    function testRecordsNoWalkoverFromInsideTheHubWhereItsLobbyCannotBeCancelled() public {
+        Pair memory pair = _openMatch(0);
+        _come(pair, pair.first);
+        _pass(SHOW_UP + 1);
+        ReentrantToken hooked = ReentrantToken(_useToken(type(ReentrantToken).name));
+        hooked.setReentry(address(cup), abi.encodeCall(cup.recordResult, (id, 1, 0)));
+        _stake(_open(), pair.second, 1);
+        vm.assertEq(
+            hooked.lastResult(), abi.encodePacked(ReentrancyGuardTransient.ReentrancyGuardReentrantCall.selector)
+        );
+        _recordAs(pair, MatchResult.SECOND_ABSENT);
+        _assertPhase(pair.lobbyId, LobbyPhase.CANCELLED);
     }
 
     function testCountsNothingThatALatecomerDoes() public {
