@@ -1,16 +1,13 @@
-import { sql } from 'kysely'
 import type { Address } from 'viem'
 import { SetupError } from '../engine/setupError.js'
 import type { Db } from './connect.js'
+import { hasTable } from './unmigrated.js'
 
 export type HubIdentity = { chainId: number; hub: Address }
 
 /** The hub that a database follows, if it has been given one. It needs no migration, and changes nothing. */
 export async function readBinding(db: Db): Promise<HubIdentity | undefined> {
-  const { rows } = await sql<{
-    found: boolean
-  }>`select to_regclass('potkeeper_migrations') is not null as found`.execute(db)
-  if (!rows[0]?.found) return undefined
+  if (!(await hasTable(db, 'potkeeper_migrations'))) return undefined
   const row = await db.selectFrom('chain').select(['chainId', 'hub']).executeTakeFirst()
   return row && { chainId: Number(row.chainId), hub: row.hub }
 }

@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import type { Address } from 'viem'
 import { type AgentRole, isOpenTable } from './agentTables.js'
 import type { Db } from './connect.js'
+import { hasTable } from './unmigrated.js'
 
 export type AgentStatus = {
   role: AgentRole
@@ -23,8 +24,7 @@ export const agentLease = (role: AgentRole, address: Address): string => `${role
 
 /** Each dealer and House that has used this database. It may be one that has yet to be migrated. */
 export async function readAgentStatus(db: Db): Promise<AgentStatus[]> {
-  const { rows: tables } = await sql`select from pg_class where oid = to_regclass('agent_tables')`.execute(db)
-  if (tables.length === 0) return []
+  if (!(await hasTable(db, 'agent_tables'))) return []
   const { rows: keys } = await sql<Omit<AgentStatus, 'open' | 'left'>>`
     select role, address, balance,
       exists (select from leases where leases.role = lower(key.role) || '-' || address and expires_at > now()) as is_running,

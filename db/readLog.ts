@@ -3,6 +3,7 @@ import type { Hex } from 'viem'
 import { decodeHubEvent, decodeTournamentEvent, type LogEntry, type TournamentEntry } from '../engine/index.js'
 import type { Db } from './connect.js'
 import type { LobbySelection } from './lobbySelection.js'
+import { withAddedColumns } from './unmigrated.js'
 
 type Row = { position: bigint; block: bigint; hash: Hex; topics: Hex; data: Hex; mark: bigint | null }
 
@@ -10,10 +11,11 @@ type Row = { position: bigint; block: bigint; hash: Hex; topics: Hex; data: Hex;
 export type LogSlice = { entries: LogEntry[]; tournamentEntries: TournamentEntry[]; end: bigint | undefined }
 
 async function read(db: Db, where: RawBuilder<unknown>): Promise<LogSlice> {
-  // Renaming each row's keys would take a third of the time.
-  const { rows } = await sql<Row>`
+  const events = withAddedColumns(sql`
     select position, block_number as block, transaction_hash as hash, topics, data, hub_event_count as mark
-    from events where ${where} order by position`.execute(db.withoutPlugins())
+    from events where ${where}`)
+  // Renaming each row's keys would take a third of the time.
+  const { rows } = await sql<Row>`${events} order by position`.execute(db.withoutPlugins())
   const entries: LogEntry[] = []
   const tournamentEntries: TournamentEntry[] = []
   for (const { position, block, hash, topics, data, mark } of rows) {

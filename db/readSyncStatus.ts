@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import type { Address, Hex } from 'viem'
 import type { HubGap } from '../engine/index.js'
 import type { Db } from './connect.js'
+import { withAddedColumns } from './unmigrated.js'
 
 /** How far each stage has come. A block is `null` until ingest first reaches the chain. */
 export type SyncStatus = {
@@ -58,7 +59,7 @@ function whyNotReady({ problem, rewinding, silentSeconds, headBlock, indexedBloc
 
 /** Reads it all in one statement. `undefined` if the database has never followed a hub. */
 export async function readSyncStatus(db: Db): Promise<SyncStatus | undefined> {
-  const { rows } = await sql<Row>`
+  const { rows } = await withAddedColumns<Row>(sql`
     select chain_id, hub, head_block, head_timestamp, finalized_block, ingested_block, log_length, problem,
       adapter, gaps, case when adapter is null then log_digest end as digest,
       tournaments, tournaments_count, tournaments_digest,
@@ -78,7 +79,7 @@ export async function readSyncStatus(db: Db): Promise<SyncStatus | undefined> {
         ingested_block
       ) as indexed_block
     from chain, cursors projection, cursors replay
-    where projection.name = 'projection' and replay.name = 'replay'`.execute(db)
+    where projection.name = 'projection' and replay.name = 'replay'`).execute(db)
   const row = rows[0]
   if (!row) return undefined
   const { problem: _problem, rewinding: _rewinding, silentSeconds: _silentSeconds, ...status } = row

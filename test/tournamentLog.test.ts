@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, it } from 'vitest'
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest'
 import { readIndexed } from '../api/live/readNews.js'
 import { readLogAfter, readTournamentLogs } from '../db/readLog.js'
 import { readSyncStatus } from '../db/readSyncStatus.js'
@@ -6,6 +6,7 @@ import { builtInEngines, pvpHubAbi, tournamentsAbi } from '../engine/index.js'
 import { audit } from '../replay/audit/audit.js'
 import { inOneBlock, loggedBy, storedEvents } from './support/bothLogs.js'
 import { startTestChain } from './support/chain.js'
+import { createCli } from './support/cli.js'
 import { createTestDatabase } from './support/database.js'
 import { caughtUp, startRoles } from './support/roles.js'
 import { startApi } from './support/startApi.js'
@@ -17,7 +18,7 @@ beforeAll(async () => {
   ;[chain, database] = await Promise.all([startTestChain(), createTestDatabase()])
   cup = createTournaments(chain)
   id = await cup.seeded({ players: chain.players.slice(0, 2) })
-  roles = await startRoles(chain, database, { roles: ['indexer'] })
+  roles = await startRoles(chain, database)
   await caughtUp(chain, database, { replay: false })
   await cup.playOut(id)
   await cup.windUp(id)
@@ -59,6 +60,15 @@ it('reports each contract’s own tail, and positions that count both', async ()
     logLength: eventCount + count,
     projectedCount: eventCount + count,
   })
+})
+
+it('has `status` count the hub’s own events, as its `logTail()` does', async () => {
+  const cli = createCli({ DATABASE_URL: database.url })
+  onTestFinished(cli.close)
+  const count = String(await chain.readHub('eventCount'))
+  await caughtUp(chain, database)
+  const { stdout } = await cli.run(['status', '--json'])
+  expect(JSON.parse(stdout)).toMatchObject({ logLength: count, eventCount: count, replayedCount: count })
 })
 
 it('gives readers each contract’s events apart, and a tournament’s own', async () => {

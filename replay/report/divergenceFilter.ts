@@ -1,5 +1,6 @@
 import { type RawBuilder, sql } from 'kysely'
 import type { Db } from '../../db/connect.js'
+import { hasTable } from '../../db/unmigrated.js'
 
 /** Each member that is given narrows the choice. */
 export type DivergenceFilter = {
@@ -21,11 +22,8 @@ export type DivergenceFilter = {
 
 /** Divergences as `found`, with the `game` of their tournament or lobby. The replay may be ahead of those. */
 export async function withGames(db: Db): Promise<RawBuilder<unknown>> {
-  // Reports also read a database that has yet to be migrated.
-  const { rows } = await sql<{ found: boolean }>`select to_regclass('tournament_replays') is not null as found`.execute(
-    db,
-  )
-  const ofTournament = rows[0]?.found ? sql`select game from tournaments where id = found.tournament_id` : sql`null`
+  const isMigrated = await hasTable(db, 'tournament_replays')
+  const ofTournament = isMigrated ? sql`select game from tournaments where id = found.tournament_id` : sql`null`
   return sql`replay_divergences found
     cross join lateral (
       select coalesce((${ofTournament}), (select game from lobbies where id = found.lobby_id)) as game

@@ -1,6 +1,3 @@
-import { cpSync, mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { sql } from 'kysely'
 import { expect, it, onTestFinished } from 'vitest'
 import { lobbiesIn } from '../../db/lobbySelection.js'
@@ -9,22 +6,20 @@ import { readSyncStatus } from '../../db/readSyncStatus.js'
 import { readTails } from '../../indexer/ingest/storedLog.js'
 import { readDivergences } from '../../replay/report/readDivergences.js'
 import { readPreviewed } from '../../replay/runs/recheckPreviews.js'
-import { createTestDatabase } from '../support/database.js'
+import { createOlderDatabase } from '../support/database.js'
 
 const address = `0x${'ab'.repeat(20)}`
 const hash = `0x${'cd'.repeat(32)}`
 
 it('brings a database of migrations 0001 and 0002 up to date, with every row that it had', async () => {
-  const [{ db, stop }, folder] = [await createTestDatabase({ migrated: false }), mkdtempSync(join(tmpdir(), 'old-'))]
-  onTestFinished(() => stop().finally(() => rmSync(folder, { recursive: true })))
+  const { db, stop } = await createOlderDatabase(2)
+  onTestFinished(stop)
   const [core, games, ...later] = readMigrations()
   // An edit would lock every such database out.
   expect([core.checksum, games.checksum]).toEqual([
     'd84f3f724c22a5d3393944ecc33a05b9a22bfe6cdecf4cd8fccd485f8e8d4343',
     '607bddde54ffb5aa54f711f0a70fa43984aa0596438adf1117e3bef7c9a55152',
   ])
-  for (const { name } of [core, games]) cpSync(join('migrations', name), join(folder, name))
-  await migrate(db, folder)
   await sql
     .raw(`
       insert into chain (chain_id, hub, log_length) values (8453, '${address}', 1);
@@ -54,10 +49,8 @@ it('brings a database of migrations 0001 and 0002 up to date, with every row tha
 })
 
 it('keeps the divergences of a database of migrations 0001 to 0004, and lists them alike before and after', async () => {
-  const [{ db, stop }, folder] = [await createTestDatabase({ migrated: false }), mkdtempSync(join(tmpdir(), 'old-'))]
-  onTestFinished(() => stop().finally(() => rmSync(folder, { recursive: true })))
-  for (const { name } of readMigrations().slice(0, 4)) cpSync(join('migrations', name), join(folder, name))
-  await migrate(db, folder)
+  const { db, stop } = await createOlderDatabase(4)
+  onTestFinished(stop)
   await sql`insert into replay_divergences values (3, 7, 2, 100, 1, 'SETTLEMENT', 'LobbyResolved', null, '1', '2', '[]', ${hash})`.execute(
     db,
   )
@@ -70,10 +63,8 @@ it('keeps the divergences of a database of migrations 0001 to 0004, and lists th
 })
 
 it('takes all the log of a database from before tournaments for the hub’s, and goes on from its tail', async () => {
-  const [{ db, stop }, folder] = [await createTestDatabase({ migrated: false }), mkdtempSync(join(tmpdir(), 'old-'))]
-  onTestFinished(() => stop().finally(() => rmSync(folder, { recursive: true })))
-  for (const { name } of readMigrations().slice(0, 11)) cpSync(join('migrations', name), join(folder, name))
-  await migrate(db, folder)
+  const { db, stop } = await createOlderDatabase(11)
+  onTestFinished(stop)
   const digest = hash.slice(0, 50)
   await sql
     .raw(`

@@ -123,8 +123,3 @@ it('reports a keeper that is silent, a Redis that is away, and balances from the
   expect(report.ofKeeper).toContain(`Keeper    ${bob}: 7 for gas`)
   expect(report).toMatchObject({ queue: null, queues: null })
 })
-
-it('reads a database that has not been migrated to have a keeper’s tables', async () => {
-  await sql`drop table keeper; alter table duties drop column closed_at`.execute(db)
-  expect(await status()).toMatchObject({ keeper: null, failures: { count: 0 }, stuck: { count: 1 } })
-})

@@ -1,9 +1,12 @@
 import { randomBytes } from 'node:crypto'
+import { cpSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import pg from 'pg'
 import { pino } from 'pino'
 import { connect, type Db } from '../../db/connect.js'
 import { startEmbeddedDatabase } from '../../db/embedded/startEmbeddedDatabase.js'
-import { migrate } from '../../db/migrate.js'
+import { migrate, readMigrations } from '../../db/migrate.js'
 
 export type TestDatabase = { url: string; db: Db; stop(): Promise<void> }
 
@@ -23,6 +26,14 @@ export async function createTestDatabase({ migrated = true } = {}): Promise<Test
     throw error
   }
   return { url: database.url, db, stop }
+}
+
+/** One that has had only the first `count` migrations. */
+export async function createOlderDatabase(count: number): Promise<TestDatabase> {
+  const [database, folder] = [await createTestDatabase({ migrated: false }), mkdtempSync(join(tmpdir(), 'old-'))]
+  for (const { name } of readMigrations().slice(0, count)) cpSync(join('migrations', name), join(folder, name))
+  await migrate(database.db, folder).finally(() => rmSync(folder, { recursive: true }))
+  return database
 }
 
 async function createOnServer(serverUrl: string): Promise<Omit<TestDatabase, 'db'>> {

@@ -1,6 +1,7 @@
 import type { Address } from 'viem'
 import type { Db } from '../../../db/connect.js'
 import type { DeckKeyRow } from '../../../db/dealTables.js'
+import { hasTable } from '../../../db/unmigrated.js'
 import { type Divergence, engineBuild, type GameEngine, type GoldenMatch } from '../../../engine/index.js'
 import { createProofChecker, isProved, proofDifference } from '../../../replay/deals/createProofChecker.js'
 import { type Deal, followDeals, hasDeals } from '../../../replay/deals/followDeals.js'
@@ -17,17 +18,11 @@ export type ReportedDeal = Pick<Deal, 'number' | 'seedHash' | 'entropy' | 'bindi
 
 export type CheckedDeals = { deals: ReportedDeal[]; divergences: Divergence[] }
 
-const UNDEFINED_TABLE = '42P01'
-
 /** The key that the replay role last had from a game. A database that is not migrated yet has none. */
-export function readDeckKey(db: Db, game: Address): Promise<DeckKeyRow | undefined> {
+export async function readDeckKey(db: Db, game: Address): Promise<DeckKeyRow | undefined> {
+  if (!(await hasTable(db, 'deals'))) return undefined
   const keys = db.selectFrom('deals').innerJoin('deckKeys', 'hash', 'keyHash').selectAll('deckKeys')
-  return keys
-    .where('game', '=', game)
-    .orderBy('triedAt', 'desc')
-    .limit(1)
-    .executeTakeFirst()
-    .catch((error) => (error.code === UNDEFINED_TABLE ? undefined : Promise.reject(error)))
+  return keys.where('game', '=', game).orderBy('triedAt', 'desc').limit(1).executeTakeFirst()
 }
 
 const statusOf = (isValid: boolean | undefined): Status =>

@@ -41,7 +41,7 @@ export function hubLines(report: Report): Line[] {
     ['Hub', `${report.hub} on chain ${report.chainId}`],
     ['Ready', report.notReady ? `no. ${report.notReady}` : 'yes'],
     ['Blocks', `indexed ${report.indexedBlock ?? 'none'} of ${report.headBlock ?? 'unknown'}`],
-    ['Events', `${report.logLength} in the log, ${report.projectedCount} projected, ${report.replayedCount} replayed`],
+    ['Events', `${report.logLength} in the log, ${report.eventCount} projected, ${report.replayedCount} replayed`],
     adapter ? ['Adapter', adapter] : ['Digest', digest],
     ...tournamentLines(report),
     ...report.gaps.map(({ name, switchesOff }): Line => ['Off', `The hub logs no ${name}. ${switchesOff}`]),

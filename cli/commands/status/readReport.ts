@@ -9,6 +9,8 @@ import { type KeeperStatus, readKeeperStatus } from '../../../db/readKeeperStatu
 import { type Owed, readOwed } from '../../../db/readOwed.js'
 import { readStuck, type StuckLobby, type StuckTotal, stuckTotals } from '../../../db/readStuck.js'
 import { readSyncStatus, type SyncStatus } from '../../../db/readSyncStatus.js'
+import { tailAt } from '../../../db/tailAt.js'
+import { hasTable } from '../../../db/unmigrated.js'
 import { type HubGap, switchedOffBy } from '../../../engine/index.js'
 import type { Installation } from '../../findInstallation.js'
 import { connectChain } from '../../roles.js'
@@ -16,8 +18,11 @@ import type { Context } from '../../runCommand.js'
 import { type Failures, readFailures } from './readFailures.js'
 import { type QueueDepth, readQueues } from './readQueues.js'
 
-/** What only the chain or the queue can tell is `null` where it cannot be reached. */
-export type Report = Omit<SyncStatus, 'chainId' | 'gaps'> & {
+/**
+ * What only the chain or the queue can tell is `null` where it cannot be reached. `logLength` and `replayedCount` are no
+ * positions here: like `eventCount` and the hub's `logTail()`, they count the hub's own events.
+ */
+export type Report = Omit<SyncStatus, 'chainId' | 'gaps' | 'projectedCount'> & {
   /** By the database's clock, as the keeper's times are. */
   reportedAt: Date
   chainId: number
@@ -76,18 +81,13 @@ async function readBalances(
   return { keepers: await Promise.all(gas), tokens: await Promise.all(held) }
 }
 
-/** `status` migrates nothing, and an operator may ask for it before the first `run` of a new release. */
-async function hasKeeperTables(db: Db): Promise<boolean> {
-  const { rows } = await sql`select from pg_class where oid = to_regclass('keeper')`.execute(db)
-  return rows.length > 0
-}
-
 const withoutQueues = ({ queues: _queues, ...keeper }: KeeperStatus): Report['keeper'] => keeper
 
 export async function readReport({ context, database, identity, devKeeper }: Installation): Promise<Report> {
   const { db } = database
-  const sync = (await readSyncStatus(db)) as SyncStatus
-  const hasJournal = await hasKeeperTables(db)
+  const { projectedCount: _position, ...sync } = (await readSyncStatus(db)) as SyncStatus
+  const replayedOfTournaments = (await tailAt(db, 'tournaments', sync.replayedCount))?.tail.count ?? 0n
+  const hasJournal = await hasTable(db, 'keeper')
   const found = hasJournal ? await readKeeperStatus(db) : undefined
   const { divergences, reportedAt, ...lobbies } = await countRows(db)
 
@@ -103,6 +103,8 @@ export async function readReport({ context, database, identity, devKeeper }: Ins
 
   return {
     ...sync,
+    logLength: sync.logLength - sync.tournamentsCount,
+    replayedCount: sync.replayedCount - replayedOfTournaments,
     reportedAt,
     chainId: identity.chainId,
     gaps: sync.gaps.map((name) => ({ name, switchesOff: switchedOffBy[name] })),
