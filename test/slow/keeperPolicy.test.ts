@@ -221,13 +221,13 @@ describe('policy', () => {
     expect((await attemptsOf(lobbyId))[0].reason).toContain('No worker holds the key')
   })
 
-  it('gives empty lobbies nothing but randomness, from a tenth of the budget, and goes on serving real ones', async () => {
+  it('gives lobbies below minPot nothing but randomness, from a tenth of the budget, and goes on serving real ones', async () => {
     const free = await times(6, () => chain.seatBones({ stake: 0n }))
     for (const lobbyId of free.slice(1)) await chain.writeHub(alice, 'startLobby', lobbyId, '0x')
     await chain.passTime(TURN)
     await forgetSpending()
     const [before, dayBudget] = [await chain.client.getBalance({ address: keeperAddress }), parseGwei('7000000')]
-    await keep({ policy: { dayBudget } })
+    await keep({ policy: { dayBudget, minPot: 1n } })
     const statuses = async () => new Set((await Promise.all(free.map(statusesOf))).flat())
     await until(statuses).toEqual(new Set(['DONE', 'LEFT', 'OVER_BUDGET']))
     await chain.passTime(DAY / 2)

@@ -56,6 +56,16 @@ describe('planMoves', () => {
     ])
   })
 
+  it.each([
+    [{}, ['forfeit', 'skip']],
+    [{ minPot: { [player]: 9n } }, ['forfeit', 'skip']],
+    [{ minPot: 1n }, []],
+  ])('under %o gives a free match %j, from the purse of small pots', (policy, kinds) => {
+    const live = liveLobby({ policy })
+    const moves = plan(201n, 201n, { ...live, lobby: { ...live.lobby, pot: 0n } })
+    expect([kindsOf(moves), moves.duties[0].task.purse]).toEqual([kinds, 'SMALL_POTS'])
+  })
+
   describe("in a tournament's empty lobby", () => {
     const tied = (tie, phase = 'WAITING_FOR_PLAYERS', policy = { minPot: 9n }) => ({
       ...liveLobby({ policy, requestId: 1n, tie: { tournamentId: 4n, awaitsResult: true, ...tie } }),

@@ -23,7 +23,7 @@ export type Charge = {
 /** However many payments and worthless lobbies there are, a fifth of the day's budget is left for deadlines. */
 export const PERCENT_OF_DAY: Record<Purse, bigint> = { MOVES: 100n, PAYMENTS: 70n, SMALL_POTS: 10n }
 
-const purseNames: Record<Purse, string> = { MOVES: 'moves', PAYMENTS: 'payments', SMALL_POTS: 'pots below minPot' }
+const purseNames: Record<Purse, string> = { MOVES: 'moves', PAYMENTS: 'payments', SMALL_POTS: 'small pots' }
 
 /** Adds a charge to `spending` if every budget allows it, and else says which does not. */
 export function tryCharge(spending: Spending, charge: Charge, dayBudget: bigint): string | undefined {

@@ -59,7 +59,7 @@ export const defaultPolicy: FullPolicy = {
   probe: [],
   probeSeconds: 60,
   stuckAfterSeconds: 3600,
-  minPot: 1n,
+  minPot: 0n,
   minClaim: 1n,
   minPool: 0n,
   callBudget: parseEther('0.02'),

@@ -18,8 +18,13 @@ const payments: readonly DutyKind[] = ['claim', 'payout', 'refund', 'payPlayer']
 const randomness: readonly DutyKind[] = ['deliver', 'rearm']
 const timeouts: readonly DutyKind[] = ['forfeit', 'skip', 'advance', 'cancel', 'recordResult', 'callOff']
 
-export function isSmallPot({ minPot }: KeeperPolicy, { token, amount, isOfTournament }: Stakes): boolean {
-  return !isOfTournament && amount < amountFor(minPot, token)
+function isBelowMinPot({ minPot }: KeeperPolicy, { token, amount, isOfTournament }: Stakes): boolean {
+  return !isOfTournament && amount < amountFor(minPot, token, 0n)
+}
+
+/** Whether a lobby's moves draw on the small share of the day's budget. An empty pot's always do. */
+export function isSmallPot(policy: KeeperPolicy, stakes: Stakes): boolean {
+  return isBelowMinPot(policy, stakes) || (stakes.amount === 0n && !stakes.isOfTournament)
 }
 
 /** Why the policy leaves a whole tournament, if it does. */
@@ -39,7 +44,7 @@ export function whyLeft(kind: DutyKind, policy: KeeperPolicy, stakes: Stakes): s
     const least = amountFor(policy.minClaim, token)
     return amount < least ? `Its sum of ${amount} is below the policy's minClaim of ${least}` : undefined
   }
-  if (isSmallPot(policy, stakes) && !randomness.includes(kind))
+  if (isBelowMinPot(policy, stakes) && !randomness.includes(kind))
     return `Its pot of ${amount} is below the policy's minPot of ${amountFor(policy.minPot, token)}`
   if (graceUntil !== undefined && timeouts.includes(kind))
     return `Blocks have only just come again, and its players have until ${graceUntil} to move`
