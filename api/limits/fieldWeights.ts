@@ -1,4 +1,4 @@
-import { maxSeats } from '../../engine/index.js'
+import { maxSeats, serverEngines } from '../../engine/index.js'
 
 export type Args = Record<string, unknown>
 
@@ -13,6 +13,8 @@ export type FieldWeight = {
 export type FieldWeights = ReadonlyMap<string, FieldWeight>
 
 const ENGINE_CALL = 25
+/** What they count as together, so that a release with more of them refuses no query that an earlier one took. */
+const BUILT_IN_ENGINES = 3
 const MOST_DEALS = 10
 /** The largest bracket has 63 matches in six rounds. */
 const BRACKET = { players: 64, rounds: 6, matchesPerRound: 11, lobbiesPerMatch: 3 }
@@ -43,7 +45,7 @@ export function fieldWeights(engineCount: number): FieldWeights {
     ['Run.words', engineCall],
     ...each('Viewer', 'seat isTurn canJoin joinCall legalMoves legalEntries', engineCall),
     ['Viewer.collectables', { items: 10 }],
-    ['Query.catalogue', { items: engineCount }],
+    ['Query.catalogue', { items: BUILT_IN_ENGINES + Math.max(engineCount - serverEngines.length, 0) }],
     ['Engine.offerings', { items: 10 }],
     ['Manual.chapters', { items: 1_000 }],
     ['Query.lobby', { toll: ({ atStep, atBlock }) => (isGiven(atStep) || isGiven(atBlock) ? TIME_TRAVEL : 0) }],

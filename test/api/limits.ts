@@ -94,6 +94,11 @@ describe('limits', () => {
     ).toHaveLength(101)
   })
 
+  it('allow every manual of every contract in the catalogue', async () => {
+    const { catalogue } = await read(`{ catalogue { contracts { nodes { engine { ${manual} } } } } }`)
+    expect(catalogue.length).toBeGreaterThan(4)
+  })
+
   it('weigh only fields that the schema has', async () => {
     const schema = buildClientSchema(await read(getIntrospectionQuery()))
     const fields = [...fieldWeights(1).keys()].map((name) => name.split('.'))

@@ -7,7 +7,7 @@ import { openingCall } from './playMatch.js'
 import { type Table, unopened } from './position.js'
 
 /** What the author's own configs are made from. */
-export type Occasion = Pick<LobbyChoice, 'stake' | 'opener' | 'now'> & { dealer: Address }
+export type Occasion = Pick<LobbyChoice, 'stake' | 'opener' | 'now'> & { dealer?: Address }
 
 /** One kind of lobby: an offering with a seat count and a clock, or one of the author's configs. */
 export type Variant = (occasion: Occasion) => { config: unknown; choice?: LobbyChoice }
