@@ -51,11 +51,13 @@ services:
     environment:
       <<: [*database, *chain]
       FINALITY_BLOCKS: ${FINALITY_BLOCKS:-}
+      IGNORED_TOURNAMENTS: ${IGNORED_TOURNAMENTS:-}
 
   replay:
     <<: *role
     command: [run, --roles, replay]
-    environment: *database
+    environment:
+      <<: [*database, *chain]
 
   # Any number may run: docker compose up --scale workers=3
   workers:
@@ -67,6 +69,7 @@ services:
       KEEPER_PRIVATE_KEY: ${KEEPER_PRIVATE_KEY:-}
       RANDOMNESS_KEY: ${RANDOMNESS_KEY:-}
       DEALER_PRIVATE_KEY: ${DEALER_PRIVATE_KEY:-}
+      DECK_KEYS: ${DECK_KEYS:-}
       HOUSE_PRIVATE_KEY: ${HOUSE_PRIVATE_KEY:-}
       WEBHOOK_URL: ${WEBHOOK_URL:-}
 
