@@ -6,8 +6,9 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'v
 import { runBots } from '../../devnet/bots/runBots.js'
 import { tableScripts } from '../../devnet/bots/tableScripts.js'
 import { bones, devTokenAbi, pvpHubAbi } from '../../engine/index.js'
+import { openStackedTable } from '../console/openStackedTable.js'
 import { connectTo } from '../outside/startPlainAnvil.js'
-import { launchBrowser } from '../support/browser.js'
+import { startBrowser } from '../support/browser.js'
 import { createCli, graphql } from '../support/cli.js'
 
 const cli = createCli()
@@ -26,19 +27,23 @@ const config = `
 
 let dev
 let chain
+let browser
 beforeAll(async () => {
   writeFileSync(cli.path('potkeeper.config.ts'), config)
-  dev = await cli.startDev(['--no-bots'])
+  ;[dev, browser] = await Promise.all([cli.startDev(['--no-bots']), startBrowser()])
   chain = connectTo(dev.stack.rpcUrl)
 })
-afterAll(cli.close)
+afterAll(() => Promise.all([browser?.close(), cli.close()]))
 
 const tokensOf = (address) =>
   chain.readContract({ address: dev.stack.token, abi: devTokenAbi, functionName: 'balanceOf', args: [address] })
 
+const pageOf = (lobbyId) => new URL(`/#/lobbies/${lobbyId}`, dev.stack.graphqlUrl).href
+
 /** A new visitor at the console's first page. A script error, or a breach of the page's policy, fails the test. */
 async function arrive(options = {}, url = new URL('/', dev.stack.graphqlUrl).href) {
-  const page = await (await launchBrowser()).newPage(options)
+  const page = await browser.newPage(options)
+  onTestFinished(() => page.close())
   page.setDefaultTimeout(60_000)
   const errors = []
   page.on('pageerror', (error) => errors.push(error.message))
@@ -58,6 +63,8 @@ async function arrive(options = {}, url = new URL('/', dev.stack.graphqlUrl).hre
     button,
     address,
     read,
+    cardsIn: (name) =>
+      page.getByRole('region', { name: 'Board' }).getByRole('list', { name }).locator('.unseen').allTextContents(),
     log: () => seat.getByRole('log').locator('p').allInnerTexts(),
     async sitDown(choices) {
       for (const [name, label] of Object.entries(choices))
@@ -157,8 +164,9 @@ describe('a visitor', () => {
     await expectAccessible(seat)
   })
 
-  // The deck decides how long a match is, and a deal in which everyone busts is followed by another.
-  describe('at PushFlip', { timeout: 420_000 }, () => {
+  // No shuffle may decide how long this takes. A first seat that stays ends a match in its first deal, after at most the
+  // House's ten cards. What needs a certain card is played with a stacked deck.
+  describe('at PushFlip', () => {
     const [warn, stop] = [vi.fn(), new AbortController()]
     let botsLobby
     let bots
@@ -169,6 +177,9 @@ describe('a visitor', () => {
       const script = {
         ...tableScripts.find(({ name }) => name === 'pushflip.house'),
         seatCount: 2,
+        clockSeconds: 60,
+        strategy: () => ({ kind: 'STAY' }),
+        buys: undefined,
         rota: { firstRestMs: 3_600_000 },
       }
       const log = { debug() {}, warn, child: () => log }
@@ -181,37 +192,25 @@ describe('a visitor', () => {
       return bots
     })
 
-    it('plays the House to the end, buys what is on sale, and sees the deal verified', async () => {
-      const { page, seating, seat, button, address, read, log, sitDown, expectAccessible } = await arrive()
+    it('plays the House to the end, buys a scry, and sees the deal verified', async () => {
+      const { page, seating, seat, button, address, read, log, cardsIn, sitDown, expectAccessible } = await arrive()
       await seating.getByLabel('Play', { exact: true }).selectOption({ label: 'PushFlip' })
       await sitDown({ Against: 'The House', Clock: '1m' })
       const [board, deals, ledger] = ['Board', 'Deals', 'Ledger'].map((name) => page.getByRole('region', { name }))
-      const cardsIn = (name) => board.getByRole('list', { name }).locator('.unseen').allTextContents()
-      /** Resolves once the visitor is to move again. */
-      async function press(name) {
-        await button(name).press('Enter')
-        await button(/^(Stay|Decline)/).waitFor()
-      }
 
       await button(/^Hit/).waitFor()
       await expect
         .poll(() => board.innerText())
         .toMatch(/Deal 1\. Seat 0 is to hit or stay\.[\s\S]+Dealer 0x[\s\S]+The House 0x/)
       expect(await board.innerText()).toContain('Hit. The chance that a hit busts is 0%.')
-      await press('Scry for 0.5 POT')
+      await button('Scry for 0.5 POT').press('Enter')
+      await expect.poll(() => cardsIn('Scried card')).toEqual([expect.not.stringMatching(/^No card$|owes$/)])
       const scried = await cardsIn('Scried card')
       await expectAccessible(page.locator('main'))
-      await press(/^Hit/)
-      expect([await cardsIn('Seat 0’s cards'), await cardsIn('Scried card')]).toEqual([scried, ['No card']])
-
-      // The deck is not ours to choose: a hand may fill up before it busts.
-      while (await button(/^Hit/).count()) await press(/^Hit/)
-      const hasBust = (await button('Decline').count()) > 0
-      if (hasBust) {
-        const [fatal] = (await cardsIn('Seat 0’s cards')).at(-1).split(', a second of its value')
-        await press('Second chance for 1 POT')
-        expect(await cardsIn('Discards')).toEqual([fatal])
-      }
+      await button(/^Hit/).press('Enter')
+      await expect
+        .poll(() => Promise.all(['Seat 0’s cards', 'Scried card'].map(cardsIn)))
+        .toEqual([scried, ['No card']])
       await button(/^Stay/).press('Enter')
 
       await expect
@@ -225,7 +224,7 @@ describe('a visitor', () => {
       const visitor = await address()
       await seat.getByText(view.winner === 0 ? 'You won.' : 'You lost.').waitFor()
       const won = BigInt(claims.nodes.find(({ recipient }) => recipient === visitor)?.amount ?? 0)
-      expect(await tokensOf(visitor)).toBe(parseEther(hasBust ? '988.5' : '989.5') + won)
+      expect(await tokensOf(visitor)).toBe(parseEther('989.5') + won)
       const paidTo = async () => (await log()).flatMap((line) => /paid to (.+)\./.exec(line)?.[1] ?? []).sort()
       await expect.poll(paidTo).toEqual(['the burn address', 'the dealer', view.winner ? 'the House' : 'you'].sort())
       await expect.poll(() => deals.innerText()).toMatch(/of its shuffle\s+Verified\s+\d+ cards revealed\s+Verified/)
@@ -247,9 +246,8 @@ describe('a visitor', () => {
     })
 
     it('watches a bot sit with the House at a table that has a sponsor', async () => {
-      const { page, read, expectAccessible } = await arrive()
-      await page.goto(new URL(`/#/lobbies/${botsLobby}?ledger=entries`, page.url()).href)
-      await expect.poll(() => read('phase held'), { timeout: 360_000 }).toEqual({ phase: 'RESOLVED', held: '0' })
+      const { page, read, expectAccessible } = await arrive({}, `${pageOf(botsLobby)}?ledger=entries`)
+      await expect.poll(() => read('phase held')).toEqual({ phase: 'RESOLVED', held: '0' })
       const { view } = await read('view')
       expect(view.seats.map(({ stake }) => BigInt(stake) / BigInt(view.unit))).toEqual([500n, 500n])
       expect([view.stage, view.seats[1].player]).toEqual(['WON', dev.stack.house])
@@ -263,10 +261,29 @@ describe('a visitor', () => {
       expect(warn).not.toHaveBeenCalled()
     })
 
-    it('walks away from the House, and has the keeper stay for it', async () => {
-      const { page, seating, button, log, miss, sitDown } = await arrive()
-      await seating.getByLabel('Play', { exact: true }).selectOption({ label: 'PushFlip' })
-      await sitDown({ Against: 'The House' })
+    it('busts, buys a second chance, walks away, and has the keeper stay for it', async () => {
+      const table = await openStackedTable(chain, dev.stack, { unit: parseEther('0.02'), cards: [12, 25] })
+      const { page, seat, button, address, log, cardsIn, miss } = await arrive({}, pageOf(table.lobbyId))
+      await button('Take a seat for 2 POT').click()
+      await seat.getByText('holds 998 POT').waitFor()
+      await table.start()
+      for (const stage of ['SEED', 'DECK']) await table.deal(stage)
+      for (const count of [1, 2]) {
+        await button(/^Hit/).press('Enter')
+        await table.deal('DRAW')
+        await expect
+          .poll(() => cardsIn('Seat 0’s cards'))
+          .toEqual(Array(count).fill(expect.stringMatching(/^(13|King) /)))
+      }
+
+      await button('Decline').waitFor()
+      const [kept, last] = await cardsIn('Seat 0’s cards')
+      const [, fatal] = /^(.+), a second of its value/.exec(last)
+      await button('Second chance for 1 POT').press('Enter')
+      await expect.poll(() => Promise.all(['Seat 0’s cards', 'Discards'].map(cardsIn))).toEqual([[kept], [fatal]])
+      expect(await tokensOf(await address())).toBe(parseEther('997'))
+
+      await button(/^Stay/).waitFor()
       await button('Walk away').click()
       await miss('dueAt')
       await expect.poll(log).toContain('The keeper skipped you.')
