@@ -87,6 +87,7 @@ export type GameRow = {
   rulesVersion: number | null
   hasLiveness: boolean
   hasTranscripts: boolean
+  deckKeyHash: Hex | null
 }
 
 export type TokenRow = { address: Address; position: bigint; symbol: string | null; decimals: number | null }

@@ -2,6 +2,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { createJiti } from 'jiti'
+import { concat, keccak256, numberToHex } from 'viem'
 import { consoleOperations } from './consoleOperations.mjs'
 import { forge } from './forge.mjs'
 import { resolverTypes } from './resolverTypes.mjs'
@@ -42,6 +44,13 @@ function bytecodeExport([name, contract]) {
   return `\nexport const ${name}Bytecode: \`0x\${string}\` =\n  '${artifact(contract).bytecode.object}'\n`
 }
 
+/** For the API, which may not import the circuit. */
+async function developmentKeyExport() {
+  const { loadDeckKeys } = await createJiti(import.meta.url).import('../circuits/deckKeys.ts')
+  const hash = keccak256(concat(loadDeckKeys().words.map((word) => numberToHex(word, { size: 32 }))))
+  return `\n/** The keccak256 of the development key's \`verificationKey()\`. */\nexport const developmentKeyHash = '${hash}'\n`
+}
+
 // --sizes fails the build if a contract passes the 24 KB limit.
 const build = forge(['build', '--sizes', '--skip', 'test'], { stdio: 'pipe', encoding: 'utf8' })
 if (build.status !== 0) {
@@ -58,6 +67,7 @@ const files = {
     Object.entries({ ...distinct, ...madeByTournaments, ...interfaces, batcher: 'Batcher' })
       .map(abiExport)
       .join(''),
+  'engine/generated/developmentKeyHash.ts': header + (await developmentKeyExport()),
   'chain/generated/bytecode.ts': header + bytecodeExport(['batcher', 'Batcher']),
   // Apart from the others, as it has the circuit's licence.
   'circuits/generated/bytecode.ts': header + bytecodeExport(['deckVerifier', 'DeckVerifier']),

@@ -316,7 +316,7 @@ export type Deal = {
   binding: Scalars['BigInt']['output'];
   /** The ids of the cards that have been revealed, in order. */
   cards: Array<Scalars['Int']['output']>;
-  /** Whether its game uses the development key, whose maker could forge a proof. Null until its proof is checked. */
+  /** Whether its game uses the development key, whose maker could forge a proof. Null until its proof is checked: `Game.developmentKey` tells before that. */
   developmentKey?: Maybe<Scalars['Boolean']['output']>;
   /** The hub's randomness, modulo the order of the proof's field. Null until it arrives. */
   entropy?: Maybe<Scalars['BigInt']['output']>;
@@ -630,6 +630,8 @@ export type Game = {
   address: Scalars['Address']['output'];
   /** Whether new lobbies may use it, by its last listing. */
   allowed: Scalars['Boolean']['output'];
+  /** Whether it is a PushFlip that uses the development key, whose maker could forge a deck's proof. Show it before a player stakes. Null for any other game, and until it has given its key. */
+  developmentKey?: Maybe<Scalars['Boolean']['output']>;
   /** The engine that the config gives for its address, or else the one for its rules. Null if there is none. */
   engine?: Maybe<Engine>;
   /** Whether its last listing is in a finalized block. False if it has none. */
@@ -3713,6 +3715,7 @@ export type FeeShareResolvers<ContextType = Context, ParentType extends Resolver
 export type GameResolvers<ContextType = Context, ParentType extends ResolversParentTypes['Game'] = ResolversParentTypes['Game']> = {
   address?: Resolver<ResolversTypes['Address'], ParentType, ContextType>;
   allowed?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
+  developmentKey?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;
   engine?: Resolver<Maybe<ResolversTypes['Engine']>, ParentType, ContextType>;
   final?: Resolver<ResolversTypes['Boolean'], ParentType, ContextType>;
   hasLiveness?: Resolver<Maybe<ResolversTypes['Boolean']>, ParentType, ContextType>;

@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import type { Db } from '../../db/connect.js'
 import type { GameRow } from '../../db/tables.js'
 
-type AllowedGame = Omit<GameRow, 'hasLiveness' | 'hasTranscripts'>
+type AllowedGame = Omit<GameRow, 'hasLiveness' | 'hasTranscripts' | 'deckKeyHash'>
 
 /** The games that new lobbies may use, by their first listing. Only the hub's owner can add to them. */
 export async function loadAllowedGames(db: Db): Promise<AllowedGame[]> {

@@ -1,3 +1,4 @@
+import { developmentKeyHash } from '../../engine/generated/developmentKeyHash.js'
 import { engineOf } from '../engines/engineOf.js'
 import type { Resolvers } from '../generated/resolvers.js'
 import { scalars } from '../scalars.js'
@@ -39,6 +40,10 @@ export const resolvers: Resolvers = {
     rulesVersion: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).rulesVersion,
     hasLiveness: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).hasLiveness,
     hasTranscripts: async ({ address }, _args, { loaders }) => (await loaders.game.load(address)).hasTranscripts,
+    async developmentKey({ address }, _args, { loaders }) {
+      const { deckKeyHash } = await loaders.game.load(address)
+      return deckKeyHash === null ? null : deckKeyHash === developmentKeyHash
+    },
     engine: async ({ address }, _args, context) => (await engineOf(address, context)) ?? null,
     final: async ({ address }, _args, context) =>
       isFinalPosition((await context.loaders.game.load(address)).listedAt, context),

@@ -3,8 +3,9 @@ import { POLL_MS, useQuery } from '../api/useAnswer.js'
 import { counted } from '../format/words.js'
 import { type DealStatus, type DealsQuery, dealsQuery, type MatchFragment } from '../generated/operations.js'
 import { Hex } from '../ui/Account.js'
-import { Badge, Notice, type Tone } from '../ui/Badge.js'
+import { Badge, type Tone } from '../ui/Badge.js'
 import { Card, Empty, Facts } from '../ui/Card.js'
+import { DevelopmentKey } from '../ui/DevelopmentKey.js'
 import { Loaded } from '../ui/Loaded.js'
 
 type Deal = NonNullable<DealsQuery['lobby']>['deals'][number]
@@ -43,7 +44,7 @@ function DealLine({ deal }: { deal: Deal }): JSX.Element {
 
 /** What the replay made of each shuffle and each card. `step` is null in the present. */
 export function DealsCard({
-  lobby: { id, replay },
+  lobby: { id, game, replay },
   step,
   version,
 }: {
@@ -59,14 +60,8 @@ export function DealsCard({
       <Loaded answer={answer}>
         {() => (
           <>
-            {deals.some(({ developmentKey }) => developmentKey) && (
-              <Notice tone="warn">
-                <span>
-                  <strong>This game uses the development key.</strong> Whoever made that key could forge a proof, and
-                  stack the deck. Do not play it for anything of value.
-                </span>
-              </Notice>
-            )}
+            {/* The page says so at its top, unless the game gave its key to the replay alone. */}
+            {!game.developmentKey && deals.some(({ developmentKey }) => developmentKey) && <DevelopmentKey />}
             {deals.length === 0 ? (
               <Empty>The dealer has not begun a deal.</Empty>
             ) : (

@@ -14,6 +14,7 @@ import { isDraw } from '../tournaments/tournamentParts.js'
 import { Nicknames, Roles } from '../ui/Account.js'
 import { Badge, Finality, Notice } from '../ui/Badge.js'
 import { Card, Empty, Heading } from '../ui/Card.js'
+import { DevelopmentKey } from '../ui/DevelopmentKey.js'
 import { DutyTable } from '../ui/DutyTable.js'
 import { Loaded } from '../ui/Loaded.js'
 import { hasEnded, nameOfGame, Phase, Verdict } from '../ui/lobbyParts.js'
@@ -56,9 +57,10 @@ function Duties({ lobbyId, version }: { lobbyId: string; version: string }): JSX
   )
 }
 
-function Warnings({ lobby: { id, stuck, replay, problem } }: { lobby: MatchFragment }): JSX.Element {
+function Warnings({ lobby: { id, game, stuck, replay, problem } }: { lobby: MatchFragment }): JSX.Element {
   return (
     <>
+      {game.developmentKey && <DevelopmentKey />}
       {stuck && (
         <Notice tone="bad">
           <span>

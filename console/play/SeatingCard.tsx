@@ -6,6 +6,7 @@ import { counted } from '../format/words.js'
 import { href, navigate } from '../router.js'
 import { Amount } from '../ui/Amount.js'
 import { Card } from '../ui/Card.js'
+import { DevelopmentKey } from '../ui/DevelopmentKey.js'
 import { Select } from '../ui/Select.js'
 import type { Wallet } from './createWallet.js'
 import { askDev, type DevGame } from './devRoutes.js'
@@ -39,6 +40,7 @@ export function SeatingCard({ wallet }: { wallet: Wallet }): JSX.Element | null 
   const { seatCount = offering.seatCounts[0], clockSeconds = offering.clocks[0] } = wish
   const table = { game: game.id, offering: offering.id, seatCount, clockSeconds }
   const token = data?.tokens.nodes.find((one) => one.address === dev.token)
+  const listed = data?.games.nodes.find((one) => one.address === game.address)
   const matches = data?.player.lobbies.nodes ?? []
 
   async function sitDown(say: (doing: string) => void): Promise<void> {
@@ -92,6 +94,7 @@ export function SeatingCard({ wallet }: { wallet: Wallet }): JSX.Element | null 
           {action.doing}
         </span>
       </form>
+      {listed?.developmentKey && <DevelopmentKey />}
       <Refusal action={action} />
       {matches.length > 0 && (
         <p class="row">

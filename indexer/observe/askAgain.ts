@@ -16,16 +16,18 @@ export async function askAgain({ db, lease, rpc }: LobbyObserver): Promise<void>
 
   for (const known of await db.selectFrom('games').selectAll().execute()) {
     const { address, position } = known
-    const { hasLiveness, hasTranscripts, ...rules } = await askGame(view, address)
+    const { hasLiveness, hasTranscripts, deckKeyHash, ...rules } = await askGame(view, address)
     const learnsRules = known.rulesId === null && rules.rulesId !== null
     const learnsLiveness = !known.hasLiveness && hasLiveness
     const learnsTranscripts = !known.hasTranscripts && hasTranscripts
-    if (!learnsRules && !learnsLiveness && !learnsTranscripts) continue
+    const learnsDeckKey = known.deckKeyHash === null && deckKeyHash !== null
+    if (!learnsRules && !learnsLiveness && !learnsTranscripts && !learnsDeckKey) continue
     await fenced(db, lease, async (tx) => {
       const learnt = {
         ...(learnsRules && rules),
         ...(learnsLiveness && { hasLiveness }),
         ...(learnsTranscripts && { hasTranscripts }),
+        ...(learnsDeckKey && { deckKeyHash }),
       }
       await tx
         .updateTable('games')

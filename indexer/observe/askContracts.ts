@@ -7,12 +7,13 @@ import {
   erc20Abi,
   type Hex,
   hexToBytes,
+  keccak256,
   parseAbi,
   parseAbiParameters,
 } from 'viem'
 import type { View } from '../../chain/callView.js'
 import type { GameRow, TokenRow } from '../../db/tables.js'
-import { livenessInterfaceId, pvpRulesAbi, transcriptInterfaceId } from '../../engine/index.js'
+import { livenessInterfaceId, pushflip, pushflipAbi, pvpRulesAbi, transcriptInterfaceId } from '../../engine/index.js'
 import { printable } from '../../engine/printable.js'
 
 export const MAX_SYMBOL_LENGTH = 64
@@ -44,6 +45,13 @@ export async function askToken(view: View, token: Address): Promise<Pick<TokenRo
   return { symbol: decodeOrNot(symbol, decodeSymbol) || null, decimals: places <= 255 ? places : null }
 }
 
+const DECK_KEY_WORDS = 24
+
+async function askDeckKeyHash(view: View, game: Address): Promise<Hex | null> {
+  const key = await view(game, encodeFunctionData({ abi: pushflipAbi, functionName: 'verificationKey' }))
+  return key?.length === 2 + 64 * DECK_KEY_WORDS ? keccak256(key) : null
+}
+
 export async function askGame(view: View, game: Address): Promise<Omit<GameRow, 'address' | 'position'>> {
   async function supports(interfaceId: Hex): Promise<boolean> {
     const answer = await view(game, encodeFunctionData({ abi: erc165Abi, args: [interfaceId] }))
@@ -63,5 +71,6 @@ export async function askGame(view: View, game: Address): Promise<Omit<GameRow, 
     rulesVersion: hasRules ? version : null,
     hasLiveness,
     hasTranscripts: hasTranscripts && !hasAnything,
+    deckKeyHash: id === pushflip.descriptor.rulesId ? await askDeckKeyHash(view, game) : null,
   }
 }

@@ -10,6 +10,7 @@ import { openStackedTable } from '../console/openStackedTable.js'
 import { connectTo } from '../outside/startPlainAnvil.js'
 import { startBrowser } from '../support/browser.js'
 import { createCli, graphql } from '../support/cli.js'
+import { pushflipConfig } from '../support/pushflip.js'
 
 const cli = createCli()
 const pathTo = (file) => JSON.stringify(resolve(file))
@@ -37,6 +38,15 @@ afterAll(() => Promise.all([browser?.close(), cli.close()]))
 
 const tokensOf = (address) =>
   chain.readContract({ address: dev.stack.token, abi: devTokenAbi, functionName: 'balanceOf', args: [address] })
+
+async function callHub(functionName, ...args) {
+  const [account] = await chain.getAddresses()
+  const call = { account, address: dev.stack.hub, abi: pvpHubAbi, functionName, args }
+  const { request, result } = await chain.simulateContract(call)
+  const hash = await chain.writeContract({ ...request, chain: null })
+  await chain.waitForTransactionReceipt({ hash, pollingInterval: 100 })
+  return result
+}
 
 const pageOf = (lobbyId) => new URL(`/#/lobbies/${lobbyId}`, dev.stack.graphqlUrl).href
 
@@ -167,6 +177,7 @@ describe('a visitor', () => {
   // No shuffle may decide how long this takes. A first seat that stays ends a match in its first deal, after at most the
   // House's ten cards. What needs a certain card is played with a stacked deck.
   describe('at PushFlip', () => {
+    const devKeyWarning = 'This game uses the development key.'
     const [warn, stop] = [vi.fn(), new AbortController()]
     let botsLobby
     let bots
@@ -195,6 +206,7 @@ describe('a visitor', () => {
     it('plays the House to the end, buys a scry, and sees the deal verified', async () => {
       const { page, seating, seat, button, address, read, log, cardsIn, sitDown, expectAccessible } = await arrive()
       await seating.getByLabel('Play', { exact: true }).selectOption({ label: 'PushFlip' })
+      await seating.getByText(devKeyWarning).waitFor()
       await sitDown({ Against: 'The House', Clock: '1m' })
       const [board, deals, ledger] = ['Board', 'Deals', 'Ledger'].map((name) => page.getByRole('region', { name }))
 
@@ -228,7 +240,7 @@ describe('a visitor', () => {
       const paidTo = async () => (await log()).flatMap((line) => /paid to (.+)\./.exec(line)?.[1] ?? []).sort()
       await expect.poll(paidTo).toEqual(['the burn address', 'the dealer', view.winner ? 'the House' : 'you'].sort())
       await expect.poll(() => deals.innerText()).toMatch(/of its shuffle\s+Verified\s+\d+ cards revealed\s+Verified/)
-      expect(await deals.innerText()).toContain('This game uses the development key.')
+      expect(await page.getByText(devKeyWarning).count()).toBe(1)
       await expect.poll(() => ledger.innerText()).toMatch(/Commit to the deck, with its proof\s+Dealer/)
       expect(await ledger.innerText()).toContain(`Reveal the ${scried}`)
       await ledger.getByRole('button', { name: 'Entries' }).click()
@@ -261,6 +273,16 @@ describe('a visitor', () => {
       expect(warn).not.toHaveBeenCalled()
     })
 
+    it('is warned of the development key at a table where nobody has staked', async () => {
+      const [dealer] = await chain.getAddresses()
+      const terms = pushflipConfig({ dealer, unit: parseEther('0.02') })
+      const id = await callHub('openLobby', dev.stack.games.pushflip, dev.stack.token, terms, '0x', [])
+      const { page, button, read } = await arrive({}, pageOf(id))
+      await button('Take a seat for 2 POT').waitFor()
+      await page.getByText(devKeyWarning).waitFor()
+      expect(await read('pot deals { number }')).toEqual({ pot: '0', deals: [] })
+    })
+
     it('busts, buys a second chance, walks away, and has the keeper stay for it', async () => {
       const table = await openStackedTable(chain, dev.stack, { unit: parseEther('0.02'), cards: [12, 25] })
       const { page, seat, button, address, log, cardsIn, miss } = await arrive({}, pageOf(table.lobbyId))
@@ -273,10 +295,11 @@ describe('a visitor', () => {
         await table.deal('DRAW')
         await expect
           .poll(() => cardsIn('Seat 0’s cards'))
-          .toEqual(Array(count).fill(expect.stringMatching(/^(13|King) /)))
+          .toEqual(Array(count).fill(expect.stringMatching(/^13 of /)))
       }
 
       await button('Decline').waitFor()
+      expect(await page.getByText(devKeyWarning).count()).toBe(0)
       const [kept, last] = await cardsIn('Seat 0’s cards')
       const [, fatal] = /^(.+), a second of its value/.exec(last)
       await button('Second chance for 1 POT').press('Enter')
@@ -333,22 +356,7 @@ describe('a visitor', () => {
 
   it("joins someone else's lobby, and collects its stake when that is called off", async () => {
     const { page, seat, button, address, log, expectAccessible } = await arrive()
-    const [account] = await chain.getAddresses()
-    const { hub, token, games } = dev.stack
-    async function callHub(functionName, ...args) {
-      const { request, result } = await chain.simulateContract({
-        account,
-        address: hub,
-        abi: pvpHubAbi,
-        functionName,
-        args,
-      })
-      await chain.waitForTransactionReceipt({
-        hash: await chain.writeContract({ ...request, chain: null }),
-        pollingInterval: 100,
-      })
-      return result
-    }
+    const { token, games } = dev.stack
     const terms = bones.codecs.config.encode({ requiredStake: parseEther('7'), turnSeconds: 60 })
     const id = await callHub('openLobby', games.bones, token, terms, '0x', [])
     await page.goto(new URL(`/#/lobbies/${id}`, page.url()).href)

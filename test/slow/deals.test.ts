@@ -3,11 +3,12 @@ import { numberToHex, zeroAddress } from 'viem'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { requestRebuild } from '../../db/followLog.js'
 import { adviseSeat, burnAddress, padAddress, pushflip } from '../../engine/index.js'
+import { askAgain } from '../../indexer/observe/askAgain.js'
 import { watches } from '../../workers/notify/watches.js'
 import { startLive } from '../live/startLive.js'
 import { createCli } from '../support/cli.js'
 import { asksForKey, eventually, startDealStage } from '../support/dealStage.js'
-import { pushflipConfig, pushflipEntry, pushflipMoves, seatPushflip, stackDeck } from '../support/pushflip.js'
+import { deployPushflip, pushflipConfig, pushflipEntry, pushflipMoves, seatPushflip, stackDeck } from '../support/pushflip.js'
 
 const VERDICT = 'replay { status } deals { proofStatus }'
 const verdict = (status, ...proofs) => ({ replay: { status }, deals: proofs.map((proofStatus) => ({ proofStatus })) })
@@ -25,6 +26,21 @@ afterAll(() => Promise.all([cli.close(), stage.stop()]))
 
 const shows = (table, fields, expected) => eventually(async () => expect(await read(table, fields)).toEqual(expected))
 const storedDeals = ({ lobbyId }) => stage.db.selectFrom('deals').selectAll().where('lobbyId', '=', lobbyId).execute()
+
+it('tells which games use the development key before any has a deal, and asks again where it had no answer', async () => {
+  const other = await deployPushflip(chain, { anyProof: true })
+  const games = [stage.honest, other, chain.games.bones]
+  async function expectKeys(keys) {
+    const { nodes } = (await stage.api.read('{ games { nodes { address developmentKey } } }')).games
+    expect(games.map((game) => nodes.find(({ address }) => address === game)?.developmentKey)).toEqual(keys)
+  }
+  await eventually(() => expectKeys([true, false, null]))
+
+  await stage.db.updateTable('games').set({ deckKeyHash: null }).execute()
+  const lease = await stage.db.selectFrom('leases').selectAll().where('role', '=', 'indexer').executeTakeFirstOrThrow()
+  await askAgain({ db: stage.db, rpc: chain.rpc, lease })
+  await expectKeys([true, false, null])
+})
 
 describe('a real proof', () => {
   let table, deck, signals, seedHash

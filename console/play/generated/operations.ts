@@ -268,7 +268,7 @@ export type VisitorQueryVariables = Exact<{
 }>;
 
 
-export type VisitorQuery = { player: { nickname: string, lobbies: { nodes: Array<{ id: string, game: { engine: { name: string } | null } }> } }, tokens: { nodes: Array<{ address: string, symbol: string | null, decimals: number | null }> } };
+export type VisitorQuery = { player: { nickname: string, lobbies: { nodes: Array<{ id: string, game: { engine: { name: string } | null } }> } }, games: { nodes: Array<{ address: string, developmentKey: boolean | null }> }, tokens: { nodes: Array<{ address: string, symbol: string | null, decimals: number | null }> } };
 
 export type IndexedSubscriptionVariables = Exact<{
   hash: Scalars['Bytes']['input'];
@@ -288,6 +288,6 @@ export type SeatSubscription = { lobby: { resume: string, lobby: { id: string, k
 
 export const chainIdQuery: Operation<ChainIdQuery, ChainIdQueryVariables> = "query ChainId{status{chainId}}"
 export const joiningQuery: Operation<JoiningQuery, JoiningQueryVariables> = "query Joining($id:BigInt!$address:Address!){lobby(id:$id){entryStake inviteOnly game{address}viewer(address:$address){canJoin}}}"
-export const visitorQuery: Operation<VisitorQuery, VisitorQueryVariables> = "query Visitor($address:Address!$token:Address!){player(address:$address){nickname lobbies(where:{token:$token phases:[WAITING_FOR_PLAYERS IN_PROGRESS WAITING_RANDOMNESS WAITING_PLAYER_ACTION]}first:8){nodes{id game{engine{name}}}}}tokens(first:20){nodes{address symbol decimals}}}"
+export const visitorQuery: Operation<VisitorQuery, VisitorQueryVariables> = "query Visitor($address:Address!$token:Address!){player(address:$address){nickname lobbies(where:{token:$token phases:[WAITING_FOR_PLAYERS IN_PROGRESS WAITING_RANDOMNESS WAITING_PLAYER_ACTION]}first:8){nodes{id game{engine{name}}}}}games(first:100){nodes{address developmentKey}}tokens(first:20){nodes{address symbol decimals}}}"
 export const indexedSubscription: Operation<IndexedSubscription, IndexedSubscriptionVariables> = "subscription Indexed($hash:Bytes!){transaction(hash:$hash){blockNumber}}"
 export const seatSubscription: Operation<SeatSubscription, SeatSubscriptionVariables> = "subscription Seat($id:BigInt!$address:Address!$resume:String){lobby(id:$id resume:$resume){resume lobby{id key opener openedAt phase step blockNumber pot held feeBps participantCount contributionCount config gameState entryStake inviteOnly view outcome{ranking}token{address symbol decimals}game{address hasTranscripts engine{rulesId rulesVersion}}participants(first:16){nodes{address nickname}}waits{actor dueAt forfeitAt}steps(first:400){nodes{step kind actor livenessAction data transactionHash}}duties(first:400){nodes{transactionHash}}settlement{winner distributable deferred}claims(first:16){nodes{recipient amount}}refunds(first:16){nodes{participant amount}}viewer(address:$address){stake seat isTurn canJoin claimedAmount legalMoves{move data undo forced}legalEntries{kind stake data}collectables{kind amount claimId call{to data}}}}}}"
