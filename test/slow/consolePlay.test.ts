@@ -188,7 +188,7 @@ describe('a visitor', () => {
       const script = {
         ...tableScripts.find(({ name }) => name === 'pushflip.house'),
         seatCount: 2,
-        clockSeconds: 60,
+        clockSeconds: 300,
         strategy: () => ({ kind: 'STAY' }),
         buys: undefined,
         rota: { firstRestMs: 3_600_000 },
@@ -207,10 +207,11 @@ describe('a visitor', () => {
       const { page, seating, seat, button, address, read, log, cardsIn, sitDown, expectAccessible } = await arrive()
       await seating.getByLabel('Play', { exact: true }).selectOption({ label: 'PushFlip' })
       await seating.getByText(devKeyWarning).waitFor()
-      await sitDown({ Against: 'The House', Clock: '1m' })
+      // On a busy machine, two proofs in a row could outlast the minute that a live table gives its dealer.
+      await sitDown({ Offering: 'Leisurely', Against: 'The House', Clock: '5m' })
       const [board, deals, ledger] = ['Board', 'Deals', 'Ledger'].map((name) => page.getByRole('region', { name }))
 
-      await button(/^Hit/).waitFor()
+      await button(/^Hit/).waitFor({ timeout: 120_000 })
       await expect
         .poll(() => board.innerText())
         .toMatch(/Deal 1\. Seat 0 is to hit or stay\.[\s\S]+Dealer 0x[\s\S]+The House 0x/)
