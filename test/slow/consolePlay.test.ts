@@ -294,9 +294,7 @@ describe('a visitor', () => {
       for (const count of [1, 2]) {
         await button(/^Hit/).press('Enter')
         await table.deal('DRAW')
-        await expect
-          .poll(() => cardsIn('Seat 0’s cards'))
-          .toEqual(Array(count).fill(expect.stringMatching(/^13 of /)))
+        await expect.poll(() => cardsIn('Seat 0’s cards')).toEqual(Array(count).fill(expect.stringMatching(/^13 of /)))
       }
 
       await button('Decline').waitFor()

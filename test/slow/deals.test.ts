@@ -8,7 +8,14 @@ import { watches } from '../../workers/notify/watches.js'
 import { startLive } from '../live/startLive.js'
 import { createCli } from '../support/cli.js'
 import { asksForKey, eventually, startDealStage } from '../support/dealStage.js'
-import { deployPushflip, pushflipConfig, pushflipEntry, pushflipMoves, seatPushflip, stackDeck } from '../support/pushflip.js'
+import {
+  deployPushflip,
+  pushflipConfig,
+  pushflipEntry,
+  pushflipMoves,
+  seatPushflip,
+  stackDeck,
+} from '../support/pushflip.js'
 
 const VERDICT = 'replay { status } deals { proofStatus }'
 const verdict = (status, ...proofs) => ({ replay: { status }, deals: proofs.map((proofStatus) => ({ proofStatus })) })
