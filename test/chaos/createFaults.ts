@@ -142,11 +142,11 @@ const faults = {
     return orphans.length > 0
   },
 
-  /** It races for only some lobbies, so that it cannot make up for a keeper that does nothing. */
+  /** It races for only some lobbies of each game, so that it cannot make up for a keeper that does nothing. */
   async *rival({ world: { book, send, rival }, players, random }) {
     let calls = 0
     for (let blocks = 0; blocks < 6; blocks++) {
-      for (const match of players.unfinished().filter(({ header }) => header.id % 5n < 2n)) {
+      for (const match of players.unfinished().filter(({ header }) => header.id % 7n < 3n)) {
         const due = listDuties(book, match).filter(({ from }) => from <= book.head.timestamp)
         if (due.length === 0 || random.chance(0.4)) continue
         await send(rival, random.pick(due).data)

@@ -1,8 +1,9 @@
 import { encodeFunctionData } from 'viem'
 import { decideCall } from '../../devnet/bots/decideCall.js'
-import { pvpHubAbi as abi, builtInEngines, isLive } from '../../engine/index.js'
+import { pvpHubAbi as abi, builtInEngines as engines, isLive } from '../../engine/index.js'
 import { seededRandom } from '../support/seededRandom.js'
 import { listDuties } from './listDuties.js'
+import { dealFates, dealPointOf, dealPoints, dueOfDeal, planDeal } from './planDeal.js'
 
 /** Where a lobby can be found with nobody looking after it. */
 export const leavingPoints = [
@@ -13,10 +14,8 @@ export const leavingPoints = [
   'unsettled',
   'unclaimed',
   'cancelled',
+  ...dealPoints,
 ]
-
-/** No dealer runs here, so a game that needs one would never start. */
-const engines = builtInEngines.filter(({ dealerOf }) => !dealerOf)
 
 /** Each game's lobbies take these in turn. A game that has no such point is played on, and left later. */
 const fates = ['midMatch', 'unfilled', 'awaitingRandomness', 'cancelled', 'unstarted', 'silentProvider', 'playedOn']
@@ -42,7 +41,8 @@ function planOf(seed, id, players) {
   const random = seededRandom(`${seed}/lobby ${id}`)
   const turn = Number(id) - 1
   const engine = engines[turn % engines.length]
-  const fate = fates[Math.floor(turn / engines.length) % fates.length]
+  const itsFates = engine.dealerOf ? dealFates : fates
+  const fate = itsFates[Math.floor(turn / engines.length) % itsFates.length]
   const offering = random.pick(engine.descriptor.offerings)
   const seatCount = random.pick(offering.seatCounts) ?? 0
   const full = seatCount || 2 + random.below(MOST_WITHOUT_SEATS - 1)
@@ -56,6 +56,12 @@ function planOf(seed, id, players) {
   // Odd stakes leave dust in fees and in halves, and no two lobbies have the same config.
   const stake = 10n ** 18n + id * 1000n + BigInt(random.below(1000))
   const choice = { offering, seatCount, clockSeconds: random.pick(offering.clocks), stake, opener: party[0].address }
+  if (engine.dealerOf) {
+    const [dealer, sponsor] = [full, random.below(full + 2)].map((index) => players[(first + index) % players.length])
+    const config = engine.configure({ ...choice, dealer })
+    const deal = planDeal({ id, fate, party, dealer, sponsor, config }, random)
+    return { engine, fate, party, choice: { ...choice, dealer }, deal }
+  }
   // The first of a game's matches is left as soon as it has begun, and the next one move later.
   const round = Math.floor(turn / engines.length / fates.length)
   const leavesAtStep = fate === 'midMatch' ? 1 + (round % 8) : fate === 'awaitingRandomness' ? 2 : 3 + random.below(12)
@@ -72,10 +78,13 @@ export function createPlayers(world, { seed, comeBack }) {
   const { book, chain, send } = world
   const random = seededRandom(`${seed}/players`)
   const gone = new Set()
+  // Hashing a deck is slow.
+  const plans = new Map()
+  const planFor = (id) => plans.get(id) ?? plans.set(id, planOf(seed, id, world.players)).get(id)
   const left = Object.fromEntries(leavingPoints.map((point) => [point, new Set()]))
 
   async function open(id) {
-    const { engine, fate, choice, shortened } = planOf(seed, id, world.players)
+    const { engine, fate, choice, shortened } = planFor(id)
     const config = engine.codecs.config.encode({
       ...engine.configure({ ...choice, now: book.head.timestamp }),
       ...shortened,
@@ -95,6 +104,17 @@ export function createPlayers(world, { seed, comeBack }) {
     if (lobby.step === 0 && isSeated && fate !== 'cancelled' && (fate === 'unstarted' || !mayStart)) return true
     if (lobby.phase === 'WAITING_RANDOMNESS' && ['awaitingRandomness', 'silentProvider'].includes(fate)) return true
     if (lobby.step >= leavesAtStep) return true
+    return isKeepersSoon(lobby, duties)
+  }
+
+  function hasLeftTable({ fate, deal }, ctx, duties) {
+    // Nobody sends anything in this stage, and the randomness starts the dealer's clock afresh.
+    if (ctx.lobby.phase === 'WAITING_RANDOMNESS') return !deal.DECK
+    const hasMore = dueOfDeal(deal, ctx).length > 0 || fate === 'cancelled'
+    return !isLive(ctx.lobby.phase) || !hasMore || isKeepersSoon(ctx.lobby, duties)
+  }
+
+  function isKeepersSoon(lobby, duties) {
     // A start that is open as soon as the seats are full is the players' own for ten seconds.
     const keepersAt = ({ kind, from }) => (kind === 'start' && from <= lobby.changedAt ? lobby.changedAt + 10n : from)
     return duties.some((duty) => keepersAt(duty) <= book.head.timestamp + MARGIN_SECONDS)
@@ -107,6 +127,8 @@ export function createPlayers(world, { seed, comeBack }) {
     if (settlements.length > 0) return { by: plan.party[0], data: random.pick(settlements).data }
     if (plan.fate === 'cancelled' && lobby.participantCount >= plan.party.length)
       return { by: { address: lobby.opener }, data: call('cancelLobby', lobby.id, '0x') }
+    // Those who come back to a table play on, but take no seat.
+    if (plan.deal && lobby.step === 0) return undefined
     const script = { engine, resignsAtStep: plan.resigns ? plan.leavesAtStep - 2 : undefined }
     return decideCall(script, plan.party, ctx, 0)
   }
@@ -121,16 +143,23 @@ export function createPlayers(world, { seed, comeBack }) {
     async act(opens) {
       const unfinished = this.unfinished()
       for (const match of unfinished) {
-        const { id, pot, opener, held } = match.header
-        const [plan, duties] = [planOf(seed, id, world.players), listDuties(book, match)]
-        if (hasLeft(plan, match.header, duties)) gone.add(id)
+        const { id, phase, pot, opener, held } = match.header
+        const [plan, duties] = [planFor(id), listDuties(book, match)]
+        const table = plan.deal && book.open(match).ctx
+        if (table ? hasLeftTable(plan, table, duties) : hasLeft(plan, match.header, duties)) gone.add(id)
         if (gone.has(id) && pot === 0n) {
           const mayCancel = duties.some(({ kind, from }) => kind === 'cancel' && from <= book.head.timestamp)
           await send(mayCancel ? world.rival : opener, call('cancelLobby', id, '0x'))
           continue
         }
-        if (gone.has(id) && held > 0n) left[pointOf(match.header, duties)].add(id)
+        if (gone.has(id) && held > 0n)
+          left[(table && isLive(phase) && dealPointOf(table)) || pointOf(match.header, duties)].add(id)
         if (gone.has(id) && !(comeBack && id % 4n === 0n && random.chance(0.2))) continue
+        if (table && !gone.has(id)) {
+          const due = dueOfDeal(plan.deal, table)
+          for (const { by, data } of due) await send(by, data)
+          if (due.length > 0) continue
+        }
         const next = nextCall(plan, book.open(match), duties)
         if (next?.data) await send(next.by.address, next.data)
       }

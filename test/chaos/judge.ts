@@ -1,14 +1,17 @@
 import { sql } from 'kysely'
 import { decodeFunctionData } from 'viem'
-import { bindRules, isLive, listClaims, pvpHubAbi, replayEvent, splitPot } from '../../engine/index.js'
+import { bindRules, burnAddress, isLive, listClaims, pvpHubAbi, replayEvent, splitPot } from '../../engine/index.js'
 import { createBook } from './createBook.js'
 import { kindOf } from './listDuties.js'
 import { readSent } from './readSent.js'
 import { BANKROLL, GAS_MONEY } from './startWorld.js'
 
-/** What each player should hold, and the hub's fees, if every lobby that has ended were paid out by its rules. */
+/**
+ * What each account should hold, and the hub's fees, if every lobby that has ended were paid out by its rules. Dealers
+ * and sponsors are among `players`.
+ */
 function workOutOwed(book, players) {
-  const owed = new Map(players.map((player) => [player, BANKROLL]))
+  const owed = new Map([...players.map((player) => [player, BANKROLL]), [burnAddress, 0n]])
   const credit = (player, amount) => owed.set(player, owed.get(player) + amount)
   let fees = 0n
   for (const match of book.matches.values()) {

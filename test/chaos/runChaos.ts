@@ -19,7 +19,7 @@ export const modes = {
 }
 
 const BLOCK_MS = 400
-const OPENS_A_BLOCK = 4
+const OPENS_A_BLOCK = 5
 const FAULT_CHANCE = 0.3
 /** The next waits for the hub to log something, so that no restart can cure a keeper that has stalled. */
 const FAULTS_IN_A_ROW = 2

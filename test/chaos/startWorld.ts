@@ -1,8 +1,10 @@
 import { pino } from 'pino'
-import { numberToHex, parseEther, parseGwei } from 'viem'
+import { numberToHex, parseEther, parseGwei, zeroAddress } from 'viem'
 import { privateKeyToAddress } from 'viem/accounts'
 import { connect } from '../../db/connect.js'
 import { devKey } from '../../devnet/devKeys.js'
+import * as bytecodes from '../../devnet/generated/bytecode.js'
+import { pushflipWithAnyProof } from '../conformance/pushflipParties.mjs'
 import { startTestChain } from '../support/chain.js'
 import { createBook } from './createBook.js'
 import { startServers } from './startServers.js'
@@ -19,7 +21,7 @@ const strangersFees = {
 
 const addressOf = (key) => privateKeyToAddress(key).toLowerCase()
 
-/** A hub with every built-in game, on a chain that mines only when told to, and an empty database. */
+/** A hub with every built-in game, on a chain that mines only when told to, and an empty database. Any proof holds. */
 export async function startWorld() {
   const args = ['--gas-limit', '60000000']
   const [chain, servers] = await Promise.all([startTestChain({ allGames: true, args }), startServers()])
@@ -31,6 +33,9 @@ export async function startWorld() {
   const rival = addressOf(devKey('rival'))
   for (const player of [...players, rival]) await chain.equip(player, chain.token, BANKROLL)
   for (const key of keys) await client.setBalance({ address: addressOf(key), value: GAS_MONEY })
+  const create = async (data) => (await chain.transact(chain.owner, { data })).contractAddress
+  chain.games.pushflip = await create(await pushflipWithAnyProof(bytecodes, create))
+  await chain.writeHub(chain.owner, 'setGame', chain.games.pushflip, true, zeroAddress)
   const silentProvider = await chain.deployMock('InstantRandomness')
   await client.setAutomine(false)
   const book = createBook(chain)

@@ -8,8 +8,8 @@ import { judge } from '../chaos/judge.js'
 import { modes, runChaos } from '../chaos/runChaos.js'
 import { startWorld } from '../chaos/startWorld.js'
 
-/** One lobby of each game for each fate. */
-const LOBBIES = 28
+/** Seven fates for each game. */
+const LOBBIES = 35
 
 describe('through kills, flushes, drops and fee spikes, every lobby ends and every player is paid', () => {
   it.each([
