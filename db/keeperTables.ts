@@ -40,6 +40,7 @@ export type KeeperKeyRow = {
   nextNonce: number
   seenAt: Date
   usedElsewhereAt: Date | null
+  ownLowBalance: bigint | null
 }
 
 export type DutyStatus = 'DUE' | 'SENT' | 'DONE' | 'REFUSED' | 'FAILED' | 'LEFT' | 'OVER_BUDGET' | 'MOOT'

@@ -223,3 +223,43 @@ groups:
         annotations:
           summary: "A day's gas budget is spent, or nearly."
           runbook: docs/runbook.md#potkeeperbudgetspent
+
+  # A dealer has only minutes, so the first two wait as little as they can.
+  - name: potkeeper-agents
+    interval: 15s
+    rules:
+      - alert: PotkeeperAgentDown
+        expr: |
+          max by (job, role, address) (potkeeper_agent_running) == 0
+          and max by (job, role, address) (potkeeper_agent_tables) > 0
+        for: 30s
+        labels: { severity: critical }
+        annotations:
+          summary: "The {{ $labels.role }} {{ $labels.address }} has open tables, and no process leads it."
+          runbook: docs/runbook.md#potkeeperagentdown
+
+      - alert: PotkeeperAgentStalled
+        expr: |
+          max by (job, role, address) (potkeeper_agent_wait_ratio) > 0.5
+          and on (job) max by (job) (potkeeper_ready) == 1
+        labels: { severity: critical }
+        annotations:
+          summary: "A table has waited for the {{ $labels.role }} {{ $labels.address }} for over half of its time."
+          runbook: docs/runbook.md#potkeeperagentstalled
+
+      - alert: PotkeeperAgentKeyLow
+        expr: |
+          max by (job, role, address) (potkeeper_agent_key_low) == 1
+          and max by (job, role, address) (potkeeper_agent_running) == 1
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: "The {{ $labels.role }} {{ $labels.address }} is low on gas money."
+          runbook: docs/runbook.md#potkeeperagentkeylow
+
+      - alert: PotkeeperAgentKeyUsedElsewhere
+        expr: time() - (max by (job, role, address) (potkeeper_agent_key_used_elsewhere_seconds) > 0) < 3600
+        labels: { severity: critical }
+        annotations:
+          summary: "The {{ $labels.role }} {{ $labels.address }} has sent a transaction that is not in the journal."
+          runbook: docs/runbook.md#potkeeperagentkeyusedelsewhere

@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest'
+import { readAgentFigures } from '../../cli/metrics/readAgentFigures.js'
 import { devKey } from '../../devnet/devKeys.js'
 import { cardsRevealed } from '../../engine/index.js'
 import { createQueue } from '../../workers/createQueue.js'
@@ -34,7 +35,7 @@ import {
 } from '../dealer/rig.js'
 import { log } from '../support/chain.js'
 import { deployPushflip, pushflipConfig, pushflipEntry, pushflipMoves } from '../support/pushflip.js'
-import { startRoles } from '../support/roles.js'
+import { caughtUp, startRoles } from '../support/roles.js'
 
 const BURN = '0x000000000000000000000000000000000000dead'
 
@@ -46,6 +47,11 @@ async function startKeeper() {
 const balancesOf = (addresses) => Promise.all(addresses.map((address) => chain.balanceOf(address)))
 const heldBy = async ({ lobbyId }) =>
   (await database.db.selectFrom('lobbies').select('held').where('id', '=', lobbyId).executeTakeFirst())?.held
+/** One of the dealer's metrics, as any process would serve it. */
+async function figureOf(name) {
+  const [, , samples] = (await readAgentFigures(database.db)).find((figure) => figure[0] === name)
+  return samples.find(([{ address }]) => address === dealer)[1]
+}
 const reorgFrom = async (block, transactions = []) =>
   chain.rpc.request('anvil_reorg', [Number((await chain.client.getBlockNumber()) - block + 1n), transactions])
 
@@ -61,7 +67,7 @@ afterEach(() => chain.client.setAutomine(true))
 it('finishes a deal though it is killed at every stage, and its limits then allow no table', async () => {
   const table = await seatTable({ seats: chain.players.slice(2) })
   const [alice] = table.seats
-  const restart = () => startDealer({ maxTables: 0 })
+  const restart = () => startDealer({ maxTables: 0, lowBalance: '1000 eth' })
   /** Kills the dealer once the node has its next transaction, and has the node lose that. */
   async function killInSend() {
     await until(isPooled).toBe(true)
@@ -123,6 +129,7 @@ it('finishes a deal though it is killed at every stage, and its limits then allo
   expect([await stageOf(table), await allowanceOf(dealer)]).toEqual(['WON', 0n])
   await expectSecretsKept(secrets, 2)
   expect(await database.db.selectFrom('gasSpend').selectAll().execute()).toEqual([])
+  await until(() => figureOf('agent_key_low')).toBe(true)
   await killDealers()
 }, 400_000)
 
@@ -189,8 +196,15 @@ describe('at one table', () => {
 
   it('loses its bond through the keeper if it stays away, and no player loses money', async () => {
     await killDealers()
+    await chain.passTime(DEALER_SECONDS / 2)
+    await caughtUp(chain, database, { replay: false })
+    expect(await figureOf('agent_wait_ratio')).toBe(0)
+
     await table.enter(alice, 250n, 'SCRY')
-    await chain.passTime(DEALER_SECONDS + 1)
+    await chain.client.setNextBlockTimestamp({ timestamp: (await stateOf(table)).since + BigInt(0.6 * DEALER_SECONDS) })
+    await mine()
+    await until(() => figureOf('agent_wait_ratio')).toBe(0.6)
+    await chain.passTime(DEALER_SECONDS / 2)
     await startKeeper()
     await until(() => stageOf(table)).toBe('DEALER_FORFEITED')
     await until(() => heldBy(table)).toBe(0n)
@@ -222,6 +236,7 @@ it('keeps its limits across two processes and says why, and the keeper cancels w
 
   const metrics = await (await fetch(`${await one.url()}/metrics`)).text()
   expect(metrics).toContain(`potkeeper_agent_open_stake{role="dealer",address="${dealer}",token="${chain.token}"} 4000`)
+  await until(() => figureOf('agent_key_low')).toBe(false)
   // Its lease is so short here that a busy machine can let it lapse.
   const stdout = await vi.waitUntil(
     () => cli.run(['status']).then(({ stdout }) => stdout.includes(`${dealer}: running`) && stdout),

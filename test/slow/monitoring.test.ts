@@ -4,10 +4,12 @@ import pg from 'pg'
 import { parseEther } from 'viem'
 import { privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { devKey } from '../../devnet/devKeys.js'
 import { devTokenAbi } from '../../engine/index.js'
 import { queries, rules } from '../monitoring/readMonitoring.js'
 import { createCli } from '../support/cli.js'
 import { playedHistory } from '../support/playedHistory.js'
+import { deployPushflip, seatPushflip } from '../support/pushflip.js'
 import { caughtUp } from '../support/roles.js'
 import { startReceiver } from '../support/startReceiver.js'
 import { playKnockOut, scriptedStep } from '../support/traffic.js'
@@ -122,7 +124,9 @@ describe('the webhook', () => {
 })
 
 describe('what real processes serve', () => {
-  let pages
+  let pages, dealing
+  const dealer = privateKeyToAccount(devKey('dealer')).address.toLowerCase()
+  const startDealer = () => cli.start(['run', '--roles', 'workers'], { DEALER_PRIVATE_KEY: devKey('dealer') })
   /** Each series, as its metric's name and the names of its labels. */
   const served = () =>
     [...pages.join('\n').matchAll(/^(\w+)(\{.*\})? \S+$/gm)].map(([, name, labels = '']) => ({
@@ -137,14 +141,37 @@ describe('what real processes serve', () => {
     await caughtUp(chain, database)
     await chain.client.revert({ id })
     await chain.client.mine({ blocks: 5 })
+
+    // A dealer has no series until it has run, and none of its stakes until it has a table.
+    await chain.equip(dealer)
+    await seatPushflip(chain, { game: await deployPushflip(chain), dealer, dealerSeconds: 3000 })
+    dealing = startDealer()
   })
 
   it('passes promtool’s lint, and has no secret', async () => {
     await expect.poll(() => scrape(watcher)).toMatch(/^potkeeper_ingest_incidents_total\{kind="reorg"/m)
     await expect.poll(() => scrape(workers)).toMatch(/^potkeeper_duties_total\{/m)
+    await expect.poll(() => scrape(watcher)).toMatch(/^potkeeper_agent_open_stake\{/m)
     pages = await Promise.all([scrape(watcher), scrape(workers)])
+    await dealing.stop()
     for (const page of pages) expect(promtool(['check', 'metrics'], page)).toBe('')
     expect(pages.join() + watcher.output.stderr + workers.output.stderr).not.toContain('T0K3N')
+  })
+
+  it('tells of a dealer’s key that someone else has used', async () => {
+    const usedAt = async () =>
+      /^potkeeper_agent_key_used_elsewhere_seconds\{.*\} (\S+)$/m.exec(await scrape(watcher))[1]
+    expect(await usedAt()).toBe('0')
+    const { nextNonce } = await database.db
+      .selectFrom('keeperKeys')
+      .selectAll()
+      .where('role', '=', 'DEALER')
+      .executeTakeFirst()
+    // Counted from the journal, as the dealer may have been stopped with a nonce taken and not sent.
+    await chain.client.setNonce({ address: dealer, nonce: nextNonce + 1 })
+    dealing = startDealer()
+    await expect.poll(usedAt).not.toBe('0')
+    await dealing.stop()
   })
 
   it('has every metric and label that the rules and the dashboard ask for', () => {
@@ -154,7 +181,8 @@ describe('what real processes serve', () => {
       const grouped = [...bare.matchAll(/by \((.*?)\)/g)].flatMap(([, names]) => names.split(', '))
       const matched = [...bare.matchAll(/(\w+)=[~,}]/g)].map(([, name]) => name)
       // What is left without labels, functions and operators is metrics. Prometheus adds `up`, `job` and `instance`.
-      const names = bare.replace(/\w* ?by \(.*?\)|\{.*?\}|\w+\(|\b(and|unless|up)\b/g, ' ').match(/\b[a-z]\w*/g) ?? []
+      const names =
+        bare.replace(/\w* ?\b(by|on) \(.*?\)|\{.*?\}|\w+\(|\b(and|unless|up)\b/g, ' ').match(/\b[a-z]\w*/g) ?? []
       expect(names.length > 0 || query.includes('up{'), query).toBe(true)
       const series = all.filter(({ name }) => names.includes(name))
       expect(new Set(series.map(({ name }) => name)), query).toEqual(new Set(names))

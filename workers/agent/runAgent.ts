@@ -35,6 +35,7 @@ export type AgentOptions = QueueOptions & {
 
 const RESEND_MS = 2000
 const KEY_POLL_MS = 5000
+const NOTE_POLL_MS = 60_000
 const PLAN_POLL_MS = 500
 const STEPS_AT_ONCE = 8
 
@@ -71,10 +72,21 @@ export async function runAgent(options: AgentOptions, agent: Agent, signal: Abor
     return false
   }
 
+  /** For the metrics, which any process serves, with or without this policy. */
+  async function noteLowBalance(): Promise<boolean> {
+    await db
+      .updateTable('keeperKeys')
+      .set({ ownLowBalance: policy.lowBalance })
+      .where('address', '=', address)
+      .execute()
+    return false
+  }
+
   const leadAgent: Task = (signal) =>
     lead({ db, role: name, seconds, log }, signal, (lease, signal) => {
       const { serveOpen, takeNew } = createPlanner(parts, lease, queues)
       return runTogether(signal, [
+        loop(`${title}'s note of its lowBalance`, noteLowBalance, [], NOTE_POLL_MS),
         loop(title, serveOpen, ['head', 'projection'], PLAN_POLL_MS),
         loop(`${title}'s search for tables`, takeNew, ['projection'], PLAN_POLL_MS),
         loop(`${title}'s watch on receipts`, createReceiptWatcher(sending), ['head', 'log'], resendMs / 2),
