@@ -4,7 +4,7 @@ import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { sql } from 'kysely'
 import { privateKeyToAccount } from 'viem/accounts'
-import { afterAll, beforeAll, expect } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
 import { shuffleDeck } from '../../circuits/shuffle.js'
 import { devKey } from '../../devnet/devKeys.js'
 import { dealBinding, decodeHubEvent, devTokenAbi, lobbyPhases, pushflip } from '../../engine/index.js'
@@ -27,7 +27,7 @@ export const [CONFIRMATIONS, DEALER_SECONDS] = [2, 3000]
 export let chain, database, game, cli
 /** Every process that was started, and the body of every request that one made of the chain. */
 export const [processes, requests] = [[], []]
-let indexer, proxy
+let indexer, proxy, hold
 
 beforeAll(async () => {
   ;[chain, database] = await Promise.all([startTestChain(), createTestDatabase()])
@@ -40,6 +40,7 @@ beforeAll(async () => {
     try {
       const body = await text(request)
       requests.push(body)
+      await hold?.(body)
       const answer = await fetch(chain.rpcUrl, {
         method: 'POST',
         headers: { 'content-type': 'application/json' },
@@ -76,6 +77,18 @@ export function startDealer(policy = {}, env = {}) {
   writeFileSync(cli.path('potkeeper.config.mjs'), `export default ${JSON.stringify(config)}`)
   processes.push(cli.start(['run', '--roles', 'workers'], env))
   return processes.at(-1)
+}
+
+/** Answers no request of a dealer's that has this text in it, until `release` or the end of the test. */
+export function holdRequests(part) {
+  const held = []
+  hold = (body) => body.includes(part) && new Promise((answer) => held.push(answer))
+  function release() {
+    hold = undefined
+    for (const answer of held) answer()
+  }
+  onTestFinished(release)
+  return { count: () => held.length, release }
 }
 
 export const killDealers = () => Promise.all(processes.map((one) => one.stop('SIGKILL')))

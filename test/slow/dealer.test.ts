@@ -1,7 +1,8 @@
-import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest'
+import { encodeFunctionData, toFunctionSelector } from 'viem'
+import { afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { readAgentFigures } from '../../cli/metrics/readAgentFigures.js'
 import { devKey } from '../../devnet/devKeys.js'
-import { cardsRevealed } from '../../engine/index.js'
+import { cardsRevealed, encodeLivenessAction, pvpHubAbi } from '../../engine/index.js'
 import { createQueue } from '../../workers/createQueue.js'
 import {
   allowanceOf,
@@ -15,6 +16,7 @@ import {
   deliver,
   errandsOf,
   game,
+  holdRequests,
   holds,
   house,
   isPooled,
@@ -303,4 +305,64 @@ it('has the House play a match, after which the keeper pays the dealer, a sponso
     'potkeeper_dealer_proof_seconds_count 1',
   )
   await expectSecretsKept(await secretsOf(table), cardsRevealed(state))
+})
+
+describe('a card is revealed', () => {
+  let table, alice
+  const revealed = async () => cardsRevealed(await stateOf(table))
+
+  beforeAll(async () => {
+    await killDealers()
+    table = await seatTable()
+    alice = table.seats[0]
+    // It must not give up a request that a test holds.
+    startDealer({}, { RPC_TIMEOUT_MS: '600000' })
+    const patiently = { timeout: 90_000, interval: 400 }
+    await vi.waitUntil(() => mine().then(async () => (await stageOf(table)) === 'ENTROPY'), patiently)
+    await deliver(table)
+    await vi.waitUntil(async () => (await stageOf(table)) === 'TURN', patiently)
+  })
+
+  it('and sent again, though resignations in the pool would end the match', async () => {
+    const simulations = holdRequests('eth_estimateGas')
+    await table.act(alice, pushflipMoves.hit)
+    await mine(CONFIRMATIONS)
+    await until(simulations.count).toBeGreaterThan(0)
+    await chain.client.setAutomine(false)
+    const args = [table.lobbyId, encodeLivenessAction('RESIGN')]
+    const data = encodeFunctionData({ abi: pvpHubAbi, functionName: 'submitLobbyAction', args })
+    const resign = (from) => chain.rpc.request('eth_sendTransaction', [{ from, to: chain.hub, data, gas: '0x100000' }])
+    const resignations = await Promise.all(table.seats.map(resign))
+    simulations.release()
+
+    async function pooled() {
+      const { pending } = await chain.rpc.request('txpool_content')
+      return Object.values(pending)
+        .flatMap(Object.values)
+        .find(({ from }) => from === dealer)
+    }
+    const { cards, links } = await secretsOf(table)
+    const reveal = { input: expect.stringContaining(pushflipMoves.reveal(cards[0], links[1]).slice(2)) }
+    await until(pooled).toMatchObject(reveal)
+    await chain.client.dropTransaction(await pooled())
+    await until(pooled).toMatchObject(reveal)
+    expect(await errandsOf(table, 'REVEAL')).toMatchObject([{ isVoided: false }])
+
+    for (const hash of resignations) await chain.client.dropTransaction({ hash })
+    await mineUntil(revealed).toBe(1)
+  })
+
+  it('while the look at a waiting table has yet to be answered', async () => {
+    const balances = holdRequests(toFunctionSelector('balanceOf(address)'))
+    const waiting = await seatTable()
+    await mineUntil(balances.count).toBeGreaterThan(0)
+    const before = await revealed()
+    await table.enter(alice, 250n, 'SCRY')
+    await mine(CONFIRMATIONS)
+    await until(revealed).toBe(before + 1)
+
+    expect(await rowOf(waiting)).toBeUndefined()
+    balances.release()
+    await mineUntil(async () => (await stateOf(waiting)).bond).toBe(2000n)
+  })
 })
