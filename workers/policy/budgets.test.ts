@@ -26,16 +26,17 @@ it("holds a tournament's own calls and its lobbies' to one budget, and only the 
   expect(reasons).toEqual([undefined, undefined, expect.stringContaining('tournamentBudget'), undefined])
 })
 
-it('keeps every sum within its budget, and a fifth of the day for moves', () => {
+it('keeps every sum within its budget, and a fifth of the day’s and of each game’s for moves', () => {
   const property = fc.property(charges, (all) => {
     const spending = { lobbies: new Map(), day: [] }
     const paid = all.filter((charge) => !tryCharge(spending, { ...charge, lobbyBudget: 250n, gameBudget: 600n }, 1000n))
     const sum = (counts) => paid.filter(counts).reduce((total, { cost }) => total + cost, 0n)
     expect(sum(() => true)).toBeLessThanOrEqual(1000n)
-    expect(paid[0]).toBe(all.find(({ purse, cost }) => purse !== 'SMALL_POTS' || cost <= 100n))
+    expect(paid[0]).toBe(all.find(({ purse, cost }) => purse !== 'SMALL_POTS' || cost <= 60n))
     expect(sum(({ purse }) => purse !== 'MOVES')).toBeLessThanOrEqual(800n)
     expect(sum(({ purse }) => purse === 'SMALL_POTS')).toBeLessThanOrEqual(100n)
     expect(sum(({ game }) => game === '0x01')).toBeLessThanOrEqual(600n)
+    expect(sum(({ game, purse }) => game === '0x01' && purse !== 'MOVES')).toBeLessThanOrEqual(480n)
     expect(sum(({ lobbyId }) => lobbyId === '1')).toBeLessThanOrEqual(250n)
   })
   fc.assert(property, { seed: 5 })

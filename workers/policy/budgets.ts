@@ -20,7 +20,7 @@ export type Charge = {
   gameBudget: bigint
 }
 
-/** However many payments and worthless lobbies there are, a fifth of the day's budget is left for deadlines. */
+/** However many payments and worthless lobbies there are, a fifth of each day's budget is left for deadlines. */
 export const PERCENT_OF_DAY: Record<Purse, bigint> = { MOVES: 100n, PAYMENTS: 70n, SMALL_POTS: 10n }
 
 const purseNames: Record<Purse, string> = { MOVES: 'moves', PAYMENTS: 'payments', SMALL_POTS: 'small pots' }
@@ -28,19 +28,23 @@ const purseNames: Record<Purse, string> = { MOVES: 'moves', PAYMENTS: 'payments'
 /** Adds a charge to `spending` if every budget allows it, and else says which does not. */
 export function tryCharge(spending: Spending, charge: Charge, dayBudget: bigint): string | undefined {
   const { lobbyId, tournament, game, purse, cost, lobbyBudget, gameBudget } = charge
-  const dayWith = (counts: (row: Spending['day'][number]) => boolean): bigint =>
-    spending.day.reduce((sum, row) => (counts(row) ? sum + row.cost : sum), cost)
+  const totalWith = (rows: Spending['day']): bigint => rows.reduce((sum, row) => sum + row.cost, cost)
 
   const lobbyTotal = lobbyId === undefined ? 0n : (spending.lobbies.get(lobbyId) ?? 0n) + cost
   const tournamentTotal = tournament ? (spending.tournaments.get(tournament.id) ?? 0n) + cost : 0n
   if (lobbyTotal > lobbyBudget) return `It would pass the lobbyBudget of ${formatEther(lobbyBudget)}`
   if (tournament?.budget !== undefined && tournamentTotal > tournament.budget)
     return `It would pass the tournamentBudget of ${formatEther(tournament.budget)}`
-  if (dayWith(() => true) > dayBudget) return `It would pass the dayBudget of ${formatEther(dayBudget)}`
-  if (dayWith((row) => row.game === game) > gameBudget)
-    return `It would pass its game's dayBudget of ${formatEther(gameBudget)}`
-  if (dayWith((row) => row.purse === purse) * 100n > dayBudget * PERCENT_OF_DAY[purse])
-    return `It would pass the ${PERCENT_OF_DAY[purse]}% of the dayBudget of ${formatEther(dayBudget)} that ${purseNames[purse]} may use`
+  const days = [
+    ['the', dayBudget, spending.day],
+    ["its game's", gameBudget, spending.day.filter((row) => row.game === game)],
+  ] as const
+  for (const [whose, budget, rows] of days) {
+    const [name, percent] = [`${whose} dayBudget of ${formatEther(budget)}`, PERCENT_OF_DAY[purse]]
+    if (totalWith(rows) > budget) return `It would pass ${name}`
+    if (totalWith(rows.filter((row) => row.purse === purse)) * 100n > budget * percent)
+      return `It would pass the ${percent}% of ${name} that ${purseNames[purse]} may use`
+  }
 
   if (lobbyId !== undefined) spending.lobbies.set(lobbyId, lobbyTotal)
   if (tournament) spending.tournaments.set(tournament.id, tournamentTotal)
