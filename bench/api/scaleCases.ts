@@ -14,20 +14,22 @@ export type ListCase = {
 
 const NOBODY = `"0x${'ee'.repeat(20)}"`
 const lobbyFields = 'id phase pot'
+const plantedTournament = 'case when id % 20 = 0 then id / 100 end'
 
 /** Rows that only a keeper or a faulty engine would write. Lobby 100 has the same ones at any size. */
 export const plantReportsSql = `
   insert into stuck_lobbies (lobby_id, kind, reason, state_digest)
     select id, 'NO_WAY_ON', 'Planted.', state_digest from lobbies where held > 0 and id % 40 = 2;
-  insert into duties (id, lobby_id, kind, status, attempts, gas_used, updated_at, closed_at)
-    select 'planted:' || id, id, case when id % 9 = 0 then 'refund' else 'start' end,
+  insert into duties (id, lobby_id, tournament_id, kind, status, attempts, gas_used, updated_at, closed_at)
+    select 'planted:' || id, id, ${plantedTournament}, case when id % 9 = 0 then 'refund' else 'start' end,
       case when id % 31 = 0 then 'DUE' else 'DONE' end, 1, 0, now(), case when id % 31 <> 0 then now() end
     from lobbies order by id;
   insert into replay_divergences (
-    position, lobby_id, seq, block_number, step, kind, event, engine_value, chain_value, diff, transaction_hash, resolved_at
+    position, lobby_id, seq, block_number, step, kind, event, engine_value, chain_value, diff, transaction_hash, resolved_at,
+    tournament_id
   )
     select position, id, position - 1, block_number, step, case when id % 3 = 0 then 'PHASE' else 'STATE' end,
-      'ActionCommitted', '1', '2', '[]', state_digest, case when id % 7 = 0 then now() end
+      'ActionCommitted', '1', '2', '[]', state_digest, case when id % 7 = 0 then now() end, ${plantedTournament}
     from lobbies where id % 4 = 0;
   analyze`
 
@@ -35,6 +37,7 @@ export const plantReportsSql = `
 function filterValues({ marks, clock }: History): Record<string, Record<string, string[]>> {
   const [player, game] = [`"${marks.player}"`, `"${marks.rareGame}"`]
   const middle = `"${clock.start + clock.seconds / 2}"`
+  const owners = { lobbyId: ['"100"'], tournamentId: ['"1"'] }
   return {
     LobbyFilter: {
       phase: ['WAITING_FOR_PLAYERS', 'RESOLVED'],
@@ -52,8 +55,8 @@ function filterValues({ marks, clock }: History): Record<string, Record<string, 
       openedFrom: [middle],
       openedTo: [middle],
     },
-    DutyFilter: { lobbyId: ['"100"'], status: ['DUE'], kind: ['"refund"'], isOpen: ['true', 'false'] },
-    ReplayDivergenceFilter: { lobbyId: ['"100"'], kind: ['PHASE'], game: [game], resolved: ['true', 'false'] },
+    DutyFilter: { ...owners, status: ['DUE'], kind: ['"refund"'], isOpen: ['true', 'false'] },
+    ReplayDivergenceFilter: { ...owners, kind: ['PHASE'], game: [game], resolved: ['true', 'false'] },
   }
 }
 
@@ -113,6 +116,7 @@ export function scaleCases(history: History, mover: string): ListCase[] {
       ...listCase('lobbies', `where: { ${where} }`, lobbyFields),
       mayBeEmpty: true,
     })),
+    { ...listCase('replayDivergences', 'where: { kind: FOLD }', 'lobbyId kind'), mayBeEmpty: true },
     listCase('lobbies', '', lobbyFields, player),
     listCase('waitingLobbies', '', lobbyFields, `player(address: "${mover}")`),
     listCase('totals', '', 'played wins net atStake collectable final', player),

@@ -83,10 +83,10 @@ const idle: Part = async ({ idle: lobbies, idleBlocks: blocks }, results) => {
   )
   const work = {
     RpcCalls: (cost: IdleCost) => sum([cost.indexerCalls, cost.workersCalls].flatMap(Object.values)),
-    WorkersStatements: (cost: IdleCost) => cost.statements,
-    WorkersRows: (cost: IdleCost) => cost.rows,
-    WorkersBuffers: (cost: IdleCost) => cost.buffers,
-    WorkersSqlMs: (cost: IdleCost) => cost.sqlMs,
+    Statements: (cost: IdleCost) => cost.statements,
+    Rows: (cost: IdleCost) => cost.rows,
+    Buffers: (cost: IdleCost) => cost.buffers,
+    SqlMs: (cost: IdleCost) => cost.sqlMs,
     WorkersCpuMs: (cost: IdleCost) => cost.cpuMs,
   }
   results.table(

@@ -3,9 +3,9 @@ import type { Db } from '../../db/connect.js'
 import { rps } from '../../engine/index.js'
 import { enter, open, openAll, STAKE, startBones } from './lobbies.js'
 import { startCountingProxy } from './startCountingProxy.js'
-import { type Stage, WORKERS_USER } from './withStage.js'
+import type { Stage } from './withStage.js'
 
-/** Every figure is for one block. */
+/** Every figure is for one block. Those of SQL are of the indexer and the workers together. */
 export type IdleCost = {
   lobbies: number
   indexerCalls: Record<string, number>
@@ -81,8 +81,8 @@ export async function measureIdle(stage: Stage, { lobbies, blocks, blockSeconds 
           sum(shared_blks_hit + shared_blks_read)::float / ${blocks} as buffers,
           sum(total_exec_time) / ${blocks} as sql_ms,
           (select count(*)::int from agenda where due_at > ${book.head.timestamp}) as lobbies
-        from pg_stat_statements where userid = ${WORKERS_USER}::regrole`.execute(db)
-      if (!rows[0]?.statements) throw new Error("None of the workers' statements were counted.")
+        from pg_stat_statements`.execute(db)
+      if (!rows[0]?.statements) throw new Error("None of the roles' statements were counted.")
       return { ...rows[0], indexerCalls, workersCalls, cpuMs }
     }
 

@@ -16,15 +16,15 @@ export type Stage = {
   db: Db
   /** Returns once the read models are current. */
   startIndexer(rpcUrl?: string): Promise<Launched>
-  /** One process with one key, and a database user of its own. Returns once it plans. */
+  /** One process with one key. Returns once it plans. */
   startWorkers(rpcUrl?: string): Promise<Launched>
   /** Asks every 100 ms, with the book at the head. It throws if a process has ended, or after five minutes. */
   until(what: string, isDone: () => boolean | Promise<boolean>): Promise<void>
 }
 
-export const WORKERS_USER = 'workers'
+const ROLES_USER = 'roles'
 const GIVE_UP_MS = 5 * 60_000
-/** Only the workers' statements are tracked. */
+/** Only the roles' statements are tracked, by their user. */
 const POSTGRES_OPTIONS = '-c shared_preload_libraries=pg_stat_statements -c pg_stat_statements.track=none'
 /** All else is the default. With a delay, a start would be legal ten seconds before it is the keeper's to make. */
 const CONFIG = 'export default { keeper: { startDelaySeconds: 0 } }\n'
@@ -36,10 +36,11 @@ export async function withStage<T>(use: (stage: Stage) => Promise<T>): Promise<T
   const scratch = mkdtempSync(join(tmpdir(), 'potkeeper-bench-'))
   writeFileSync(join(scratch, 'potkeeper.config.ts'), CONFIG)
   const launched: Launched[] = []
+  const rolesUrl = Object.assign(new URL(servers.databaseUrl), { username: ROLES_USER }).href
 
   function run(role: string, settings: Record<string, string>): Launched {
     const args = [resolve('dist/bin/potkeeper.js'), 'run', '--roles', role]
-    const env = { HUB_ADDRESS: chain.hub, DATABASE_URL: servers.databaseUrl, PORT: '0', ...settings }
+    const env = { HUB_ADDRESS: chain.hub, DATABASE_URL: rolesUrl, PORT: '0', ...settings }
     const one = launch({ file: process.execPath, args, cwd: scratch, env }, { node: process.execPath, scratch })
     launched.push(one)
     return one
@@ -64,8 +65,8 @@ export async function withStage<T>(use: (stage: Stage) => Promise<T>): Promise<T
   try {
     await sql`
       create extension pg_stat_statements;
-      create role ${sql.id(WORKERS_USER)} superuser login;
-      alter role ${sql.id(WORKERS_USER)} set pg_stat_statements.track = 'top'`.execute(db)
+      create role ${sql.id(ROLES_USER)} superuser login;
+      alter role ${sql.id(ROLES_USER)} set pg_stat_statements.track = 'top'`.execute(db)
     return await use({
       chain,
       db,
@@ -79,7 +80,6 @@ export async function withStage<T>(use: (stage: Stage) => Promise<T>): Promise<T
       async startWorkers(rpcUrl = chain.rpcUrl) {
         const workers = run('workers', {
           RPC_URL: rpcUrl,
-          DATABASE_URL: Object.assign(new URL(servers.databaseUrl), { username: WORKERS_USER }).href,
           REDIS_URL: servers.redisUrl,
           KEEPER_PRIVATE_KEY: KEEPER_KEY,
         })

@@ -3,7 +3,7 @@ import { engine } from './builtEngine.js'
 import { advance, config, type Played, playTranscript } from './playTranscript.js'
 import { timePreviews } from './timePreviews.js'
 
-const { decodePacket, delve, runTranscript, traceTranscript } = engine
+const { delve, runTranscript, suggestDelvePackets, traceTranscript } = engine
 const rules = delve.transcript
 const LEAST_MS = 300
 
@@ -44,18 +44,19 @@ async function raceContract(played: readonly Played[], runs: number, results: Re
 
 function compareRounds(played: readonly Played[], runs: number, results: Results): void {
   const whole = played.filter(({ rounds }) => rounds.length === config.rounds)
+  // The bot's own late packets are shorter. This one is legal at any time.
+  const [packet = '0x'] = suggestDelvePackets(undefined, config)
   const rows = [1, config.rounds].map((round) => {
-    const rounds = whole.flatMap(({ rounds }) => rounds.slice(round - 1, round))
+    const rounds = whole.flatMap(({ rounds }) => rounds.slice(round - 1, round)).map((one) => ({ ...one, packet }))
     const sofar = whole.map(({ root, words }) => ({ config, root, words: words.slice(0, 2 * round + 1) }))
     const each = (work: () => unknown): number => (median(timeRuns(runs, work)) * 1e6) / whole.length
     return {
       round,
-      instructions: rounds.flatMap(({ packet }) => decodePacket(packet) ?? []).length / whole.length,
       'µs, incrementally': each(() => rounds.map(advance)),
       'µs, from the start': each(() => sofar.map((transcript) => runTranscript(rules, transcript))),
     }
   })
-  results.table(`one new packet, in the ${whole.length} runs that reach the last round`, rows)
+  results.table(`the same new packet, in the ${whole.length} runs that reach the last round`, rows)
   const [first = Number.NaN, last = Number.NaN] = rows.map((row) => row['µs, incrementally'])
   results.figure('newPacketMicroseconds', last)
   results.figure('lastPacketVsFirst', last / first)
