@@ -12,7 +12,7 @@ const long = ['providerFaults', 'operations', 'otherHub', 'simulation', 'deploy'
 /** `--slow` is test/slow/ without these, which only `.ci/run --all` runs. */
 const longest = [
   ...['apiClient', 'brokenEngines', 'brokenTranscripts', 'connectFour', 'consoleTournaments', 'contractCheck'],
-  ...['crowds', 'goingLive', 'install', 'monitoring', 'plantedBugs', 'queueBoard', 'replayCommand'],
+  ...['crowds', 'goingLive', 'install', 'plantedBugs', 'queueBoard', 'replayCommand'],
 ].map((name) => `test/slow/${name}.test.ts`)
 const without = (/** @type {string[]} */ paths) => paths.flatMap((path) => ['--exclude', path])
 /** @type {Record<string, string[]>} */
