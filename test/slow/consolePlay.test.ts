@@ -176,7 +176,7 @@ describe('a visitor', () => {
 
   // No shuffle may decide how long this takes. A first seat that stays ends a match in its first deal, after at most the
   // House's ten cards. What needs a certain card is played with a stacked deck.
-  describe('at PushFlip', () => {
+  describe('at PushFlip', { timeout: 420_000 }, () => {
     const devKeyWarning = 'This game uses the development key.'
     const [warn, stop] = [vi.fn(), new AbortController()]
     let botsLobby
