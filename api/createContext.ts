@@ -46,6 +46,8 @@ export function createContext(db: Db, catalogue: Catalogue, calls: HubCalls) {
     keeperStatus: once(() => readKeeperStatus(db)),
     /** An answer holds only until this time on the chain. A subscription reads it again then. */
     noteDeadline(_time: bigint): void {},
+    /** An answer holds only until one of this account's lobbies changes. */
+    notePlayer(_address: Address): void {},
     loaders: {
       lobby: new DataLoader((ids: readonly bigint[]) => loadLobbies(db, ids)),
       settlement: new DataLoader((ids: readonly bigint[]) => loadSettlements(db, ids)),

@@ -11,6 +11,15 @@ export type Facts = {
   phase: LobbyPhase
   /** Those of the watched accounts that have a part in it. */
   accounts: Address[]
+  /** All that have a part in it. Null if they are too many, or if no subscription reaches players. */
+  everyone: Address[] | null
+}
+
+/** What a result is known to show. */
+export type Shown = {
+  lobbies: Set<bigint>
+  /** The accounts whose lobbies, or sums of them, it has. */
+  players: Set<Address>
 }
 
 export type News = {
@@ -36,8 +45,9 @@ const shownBy: Record<string, string[] | undefined> = {
   stuck_lobbies: ['stuck'],
   duties: ['duties'],
   duty_attempts: ['attempts'],
-  listings: ['allowed', 'contracts'],
+  listings: ['allowed', 'contracts', 'Game.final', 'Token.final'],
   finality: ['final'],
+  listing_finality: ['Game.final', 'Token.final'],
 }
 
 const shows = ({ names }: Watch, source: string): boolean => shownBy[source]?.some((name) => names.has(name)) ?? true
@@ -66,27 +76,35 @@ function concernsTournaments(watch: Watch, { tournaments, lobbies, tournamentOf 
   for (const [id, sources] of lobbies) {
     // A takeback is news even to one that shows nothing of the lobby, as it must say `reorged`.
     const isShown = (reach.lobbies || sources.has('takebacks')) && isReached(tournamentOf.get(id))
-    if ((isShown || reach.everyLobby) && showsAny(sources)) return true
+    if (isShown && showsAny(sources)) return true
   }
   return false
 }
 
-/**
- * Whether the news could have changed a subscription's result. `shown` has the lobbies that its result is known to
- * show, and is missing while that is being read.
- */
-export function concerns(watch: Watch, shown: ReadonlySet<bigint> | undefined, news: News): boolean {
+function concernsPlayers(watch: Watch, shown: Shown | undefined, { lobbies, facts }: News): boolean {
+  if (!watch.reachesPlayers) return false
+  for (const [id, sources] of lobbies) {
+    if (![...sources].some((source) => shows(watch, source))) continue
+    if (!shown || sources.has('takebacks') || shown.lobbies.has(id)) return true
+    const everyone = facts.get(id)?.everyone
+    if (everyone ? everyone.some((account) => shown.players.has(account)) : shown.players.size > 0) return true
+  }
+  return false
+}
+
+/** Whether the news could have changed a subscription's result. `shown` is missing while that is being read. */
+export function concerns(watch: Watch, shown: Shown | undefined, news: News): boolean {
   const { subject, scope, names, hash } = watch
   if (subject === 'status') return true
   if (hash) return news.indexed.has(hash)
   if ([...news.shared].some((source) => shows(watch, source))) return true
-  if (concernsTournaments(watch, news)) return true
+  if (concernsTournaments(watch, news) || concernsPlayers(watch, shown, news)) return true
   if (subject === 'tournament') return false
   // What else happens to a divergence's lobby is never sent, but outdates what a newcomer would be given.
   const matters = (id: bigint, sources: Iterable<string>): boolean =>
     subject === 'replayDivergences'
       ? [...sources].some(
-          (source) => source === 'replay_divergences' || (shown?.has(id) !== false && shows(watch, source)),
+          (source) => source === 'replay_divergences' || (shown?.lobbies.has(id) !== false && shows(watch, source)),
         )
       : [...sources].some((source) => shows(watch, source))
   if (typeof scope.lobbyId === 'bigint') return matters(scope.lobbyId, news.lobbies.get(scope.lobbyId) ?? [])
@@ -97,7 +115,7 @@ export function concerns(watch: Watch, shown: ReadonlySet<bigint> | undefined, n
     if (!matters(id, sources)) continue
     const facts = news.facts.get(id)
     // After a reorg, the facts no longer say whom it concerned.
-    if (!facts || sources.has('takebacks') || shown?.has(id)) return true
+    if (!facts || sources.has('takebacks') || shown?.lobbies.has(id)) return true
     if (subject === 'player' && !shown) return true
     if (fits(scope, facts) && (counts || !shown || (scope.phases?.includes(facts.phase) ?? true))) return true
   }

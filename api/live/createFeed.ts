@@ -1,7 +1,7 @@
 import type { LimitFunction } from 'p-limit'
 import { backOff } from '../../db/runLoop.js'
 import type { UpdateCause } from '../generated/resolvers.js'
-import { concerns, type News } from './concerns.js'
+import { concerns, type News, type Shown } from './concerns.js'
 import { type Frame, type Message, type Reading, readFrame } from './readFrame.js'
 import type { Bookmark } from './readNews.js'
 import type { Watch } from './readWatch.js'
@@ -35,7 +35,7 @@ export type FeedOptions = Reading & {
 type Kept = { frame: Promise<Frame | undefined>; bytes: number; askedAt: number }
 
 /** What has been read since the last change. */
-type Round = { frames: Map<string, Kept>; shown: Set<bigint>; probes: Probe[]; hasBegun: boolean }
+type Round = { frames: Map<string, Kept>; shown: Shown; probes: Probe[]; hasBegun: boolean }
 
 /** Clients choose their marks, and so could otherwise fill a round. */
 const FRAMES_PER_ROUND = 8
@@ -43,7 +43,12 @@ const TRIES_BEFORE_ERRORS = 3
 const MAX_RETRY_MS = 30_000
 const SLOW_READ_MS = 250
 
-const newRound = (): Round => ({ frames: new Map(), shown: new Set(), probes: [], hasBegun: false })
+const newRound = (): Round => ({
+  frames: new Map(),
+  shown: { lobbies: new Set(), players: new Set() },
+  probes: [],
+  hasBegun: false,
+})
 
 /**
  * Subscribers pull: each asks for the frame that follows its own mark when it is ready for one, and those who ask the
@@ -88,7 +93,8 @@ export function createFeed(options: FeedOptions): Feed {
     const frame = await readWell(asked, cause, since)
     reads--
     if (!frame) return undefined
-    for (const id of frame.shown) asked.shown.add(id)
+    for (const id of frame.shown.lobbies) asked.shown.lobbies.add(id)
+    for (const address of frame.shown.players) asked.shown.players.add(address)
     // The frames of a round are about one state, and the first is the first to be outdated.
     if (asked.probes.length === 0) asked.probes = frame.probes
     probedAt = undefined

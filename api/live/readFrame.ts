@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto'
 import type { ExecutionResult } from 'graphql'
 import { sql } from 'kysely'
+import type { Address } from 'viem'
 import type { Db } from '../../db/connect.js'
 import type { Service } from '../createService.js'
 import type { UpdateCause } from '../generated/resolvers.js'
 import type { Operation } from '../operations/createPrepare.js'
 import { formatError } from '../refusal.js'
+import type { Shown } from './concerns.js'
 import type { LiveLimits } from './liveLimits.js'
 import { readIndexed } from './readNews.js'
 import { type Progress, readProgress } from './readProgress.js'
@@ -30,7 +32,7 @@ export type Frame = {
   isFaulty?: boolean
   mark?: Mark | undefined
   more?: Progress['more']
-  shown: Set<bigint>
+  shown: Shown
   probes: Probe[]
 }
 
@@ -57,10 +59,11 @@ function serialise({ data, errors }: ExecutionResult, labels: Watch['labels']): 
 }
 
 /** A lobby can stop waiting for an account, or owing it, and keep no trace of it. */
-async function readPassingLobbies(db: Db, { scope }: Watch): Promise<bigint[]> {
+async function readPassingLobbies(db: Db, accounts: Address[]): Promise<bigint[]> {
+  if (accounts.length === 0) return []
   const { rows } = await sql<{ lobbyId: bigint }>`
-    select lobby_id from waits where actor = any(${scope.accounts}::citext[])
-    union select lobby_id from claim_quotes where recipient = any(${scope.accounts}::citext[])`.execute(db)
+    select lobby_id from waits where actor = any(${accounts}::citext[])
+    union select lobby_id from claim_quotes where recipient = any(${accounts}::citext[])`.execute(db)
   return rows.map(({ lobbyId }) => lobbyId)
 }
 
@@ -70,7 +73,7 @@ export function readFrame(reading: Reading, cause: UpdateCause, since: Mark | un
   const { subject, hash } = watch
   return service.inSnapshot(async (context): Promise<Frame> => {
     const { db } = context
-    const shown = new Set(subject === 'player' ? await readPassingLobbies(db, watch) : [])
+    const shown: Shown = { lobbies: new Set(), players: new Set() }
     const probes: Probe[] = []
     if (hash && (await readIndexed(db, [hash])).size === 0) return { shown, probes }
     const progress =
@@ -79,13 +82,15 @@ export function readFrame(reading: Reading, cause: UpdateCause, since: Mark | un
     const isNews = reorged || divergences.length > 0
     if (subject === 'replayDivergences' && cause === 'CHANGED' && !isNews) return { mark, more, shown, probes }
 
-    for (const { lobbyId } of divergences) shown.add(lobbyId)
+    for (const { lobbyId } of divergences) shown.lobbies.add(lobbyId)
     const resume = mark && encodeResume(mark)
-    const update: Update = { cause, reorged, resume: resume ?? '', divergences, shown }
+    const update: Update = { cause, reorged, resume: resume ?? '', divergences, shown: shown.lobbies }
     const catalogue = watchClock(context.catalogue, probes)
     const deadlines = new Set<bigint>()
     const noteDeadline = (time: bigint): void => void deadlines.add(time)
-    const result = await service.executeIn({ ...context, catalogue, noteDeadline }, operation, update)
+    const notePlayer = (address: Address): void => void shown.players.add(address)
+    const result = await service.executeIn({ ...context, catalogue, noteDeadline, notePlayer }, operation, update)
+    for (const id of await readPassingLobbies(db, [...shown.players])) shown.lobbies.add(id)
     for (const time of deadlines) probes.push(({ chainTime }) => chainTime >= time)
     const isFaulty = result.errors?.some(({ extensions }) => PASSING.includes(String(extensions.code))) ?? false
     const { json, digest } = serialise(result, watch.labels)

@@ -21,6 +21,8 @@ type Change = { source: string; lobbyId: bigint | null; tournamentId: bigint | n
 /** With more, it is cheaper to read every subscription again. */
 const MAX_CHANGES = 20_000
 const MAX_FACTS = 1_000
+/** A lobby with more is taken to concern every player. */
+const MAX_ACCOUNTS = 200
 /** Half of the time for which `changes` keeps a row. */
 const MAX_GAP_MS = 300_000
 
@@ -58,8 +60,9 @@ async function readFinalized(db: Db, last: Bookmark, now: Bookmark): Promise<Cha
   if (last.finalizedBlock === now.finalizedBlock) return []
   const [from, to] = ordered(last.finalizedBlock, now.finalizedBlock)
   const { rows } = await sql<Change>`
-    select distinct 'finality' as source, lobby_id, tournament_id from events
-    where coalesce(lobby_id, tournament_id) is not null and block_number <= ${to} and position > coalesce(
+    select distinct lobby_id, tournament_id,
+      case when coalesce(lobby_id, tournament_id) is null then 'listing_finality' else 'finality' end as source
+    from events where block_number <= ${to} and position > coalesce(
       (select position from events where block_number <= ${from} order by position desc limit 1), 0)
     limit ${MAX_CHANGES}`.execute(db)
   return rows
@@ -69,11 +72,16 @@ async function readFacts(db: Db, ids: bigint[], watches: readonly Watch[]): Prom
   const isWanted = watches.some(
     ({ scope, hash, subject }) => !hash && subject !== 'status' && (scope.lobbyId ?? scope.tournamentId) == null,
   )
-  if (!isWanted || ids.length === 0 || ids.length > MAX_FACTS) return new Map()
+  const reachesPlayers = watches.some((watch) => watch.reachesPlayers)
+  if (!(isWanted || reachesPlayers) || ids.length === 0 || ids.length > MAX_FACTS) return new Map()
   const accounts = [...new Set(watches.flatMap(({ scope }) => scope.accounts))]
   const { rows } = await sql<Facts & { id: bigint }>`
     select id, game, token, opener, key, opened_at, phase,
-      array(select account from ${accountsOfLobby} accounts where account = any(${accounts}::text[])) as accounts
+      array(select account from ${accountsOfLobby} accounts where account = any(${accounts}::text[])) as accounts,
+      (
+        select coalesce(array_agg(account), '{}') from ${accountsOfLobby} accounts
+        where ${reachesPlayers}::boolean having ${reachesPlayers}::boolean and count(*) <= ${MAX_ACCOUNTS}
+      ) as everyone
     from lobbies lobby where id = any(${ids}::int8[])`.execute(db)
   return new Map(rows.map((facts) => [facts.id, facts]))
 }

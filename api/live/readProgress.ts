@@ -39,15 +39,27 @@ function isOfLobby(watch: Watch): RawBuilder<unknown> {
 /** For a tournament that is shown through a lobby or an account. */
 function isOfTournament({ reach, scope: { lobbyId, game, accounts } }: Watch): RawBuilder<unknown> {
   if (!reach) return sql`false`
-  const conditions = [sql`lobby_id is null and tournament_id is not null`]
+  const conditions = [sql`tournament_id is not null and (lobby_id is null or ${reach.lobbies}::boolean)`]
   if (typeof lobbyId === 'bigint') {
     conditions.push(
       sql`tournament_id = (select tournament_id from tournament_lobbies where ${isId('lobbyId', lobbyId)})`,
     )
   }
   if (game) conditions.push(sql`game = ${game}::citext`)
-  if (accounts.length > 0) conditions.push(sql`accounts @> ${accounts}::text[]`)
+  if (accounts.length > 0) {
+    conditions.push(sql`(accounts @> ${accounts}::text[] or lobby_id is not null and ${accounts}::text[] <@ array(
+      select player::text from tournament_entrants entrant where entrant.tournament_id = takebacks.tournament_id
+    ))`)
+  }
   return sql.join(conditions, sql` and `)
+}
+
+/** A `resume` does not say which accounts had been shown, so the lobbies and tournaments of any count. */
+function isOfOthers({ subject, reach, reachesPlayers }: Watch): RawBuilder<unknown> {
+  // There, `reorged` is about the list alone.
+  if (subject === 'replayDivergences') return sql`false`
+  const ofTournament = sql`tournament_id is not null and (lobby_id is null or ${reach?.lobbies ?? false}::boolean)`
+  return sql`(${reachesPlayers}::boolean and lobby_id is not null) or (${reach?.strangeTournaments ? ofTournament : sql`false`})`
 }
 
 /** Whether a row of `takebacks` is about something that the subscription could have shown. */
@@ -57,7 +69,8 @@ function isInScope(watch: Watch): RawBuilder<unknown> {
     tournamentId === undefined
       ? sql`${isOfLobby(watch)} or ${isOfTournament(watch)}`
       : isId('tournamentId', tournamentId)
-  return sql`(${isOfSubject} or (lobby_id is null and tournament_id is null and ${showsListings(watch)}::boolean))`
+  const isListing = sql`lobby_id is null and tournament_id is null and ${showsListings(watch)}::boolean`
+  return sql`(${isOfSubject} or ${isOfOthers(watch)} or ${isListing})`
 }
 
 async function readStanding(db: Db, watch: Watch, since: Mark | undefined): Promise<Standing> {

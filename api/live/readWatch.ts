@@ -1,8 +1,11 @@
 import {
   type FieldNode,
   type GraphQLField,
+  type GraphQLNamedType,
   type GraphQLSchema,
   getArgumentValues,
+  getNamedType,
+  isObjectType,
   Kind,
   separateOperations,
   TypeInfo,
@@ -11,10 +14,11 @@ import {
 } from 'graphql'
 import type { Address, Hex } from 'viem'
 import type { LobbyFilter, LobbyPhase, ReplayDivergenceFilter } from '../generated/resolvers.js'
+import { checkShape, type Selected } from '../limits/checkShape.js'
 import { phasesOf } from '../lists/lobbies/lobbyConditions.js'
 import type { Operation } from '../operations/createPrepare.js'
 import { refusal } from '../refusal.js'
-import { PLAYER_LISTS, type Reach, readReach } from './readReach.js'
+import { type Reach, reachesPlayers, readReach } from './readReach.js'
 
 export type Subject = 'lobby' | 'lobbies' | 'player' | 'tournament' | 'replayDivergences' | 'transaction' | 'status'
 
@@ -35,7 +39,9 @@ export type Watch = {
   subject: Subject
   scope: Scope
   reach: Reach | undefined
-  /** Of the selected fields, and of the filter's conditions. */
+  /** It shows the lobbies, or sums of them, of other accounts than its subject. */
+  reachesPlayers: boolean
+  /** Of the selected fields, and of their filters' conditions. */
   names: ReadonlySet<string>
   /** The response keys of the fields that are about an update, and no part of its value. */
   labels: ReadonlySet<string>
@@ -58,7 +64,7 @@ const LABELS = ['cause', 'reorged', 'resume']
 
 const responseKey = ({ alias, name }: FieldNode): string => (alias ?? name).value
 
-function readSelection(schema: GraphQLSchema, { document, node }: Operation): Selection {
+function readSelection(schema: GraphQLSchema, { document, node, variables }: Operation): Selection {
   const selection: Selection = { roots: [], names: new Set(), labels: new Set(), variables: [] }
   const types = new TypeInfo(schema)
   const visitor = visitWithTypeInfo(types, {
@@ -69,16 +75,26 @@ function readSelection(schema: GraphQLSchema, { document, node }: Operation): Se
       if (parent === 'Subscription') selection.roots.push(field)
       else if (parent.endsWith('Update') && LABELS.includes(name)) selection.labels.add(responseKey(field))
       else selection.names.add(name).add(`${parent}.${name}`)
+      const definition = types.getFieldDef()
+      const { where }: Args = definition ? getArgumentValues(definition, field, variables) : {}
+      for (const [condition, value] of Object.entries(where ?? {})) if (value !== null) selection.names.add(condition)
     },
   })
   visit(separateOperations(document)[node.name?.value ?? ''] ?? document, visitor)
   return selection
 }
 
-function scopeOf(subject: Subject, { id, address, where }: Args, names: ReadonlySet<string>): Scope {
+/** The fields, as `Player.field`, of any account but a `player` subscription's own. A fragment may serve for both. */
+function fieldsOfOthers(fields: Selected[], parent: GraphQLNamedType | null | undefined, isOwn = false): string[] {
+  if (!isObjectType(parent)) return []
+  return fields.flatMap(({ node: { name }, children }) => [
+    ...(parent.name === 'Player' && !isOwn ? [`Player.${name.value}`] : []),
+    ...fieldsOfOthers(children, getNamedType(parent.getFields()[name.value]?.type), parent.name === 'PlayerUpdate'),
+  ])
+}
+
+function scopeOf(subject: Subject, { id, address, where }: Args): Scope {
   if (subject === 'tournament' && id !== undefined) return { tournamentId: id, accounts: [] }
-  // An invitee's own lists lead to any lobby at all.
-  if (names.has('invitees') && PLAYER_LISTS.some((list) => names.has(list))) return { accounts: [] }
   const { game, token, opener, key, openedFrom, openedTo, lobbyId, participant, invitee } = where ?? {}
   const phases = phasesOf(where ?? {})
   const accounts = [address, participant, invitee].filter((account) => typeof account === 'string')
@@ -102,7 +118,6 @@ export function readWatch(schema: GraphQLSchema, operation: Operation, query: st
       root,
     )
   }
-  for (const [name, value] of Object.entries(args.where ?? {})) if (value !== null) names.add(name)
 
   // Clients that resume from different places still share a feed.
   const given = root.arguments?.find(({ name }) => name.value === 'resume')?.value
@@ -113,12 +128,14 @@ export function readWatch(schema: GraphQLSchema, operation: Operation, query: st
     typeof value === 'bigint' ? String(value) : value,
   )
   const subject = field.name as Subject
-  const scope = scopeOf(subject, args, names)
+  const scope = scopeOf(subject, args)
+  const ofOthers = new Set(fieldsOfOthers(checkShape(operation.document, operation.node), schema.getSubscriptionType()))
   return {
     key,
     subject,
     scope,
-    reach: readReach(names, typeof (scope.tournamentId ?? scope.lobbyId) === 'bigint'),
+    reach: readReach(names, ofOthers, typeof (scope.tournamentId ?? scope.lobbyId) === 'bigint'),
+    reachesPlayers: reachesPlayers(ofOthers),
     names,
     labels,
     filter: args.where ?? {},

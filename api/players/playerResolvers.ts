@@ -1,5 +1,6 @@
 import type { Address, Hex } from 'viem'
 import { type LobbyHeader, nicknameOf } from '../../engine/index.js'
+import type { Context } from '../createContext.js'
 import type { Resolvers } from '../generated/resolvers.js'
 import type { HubCalls } from '../hubCalls.js'
 import { rootConnection } from '../paging/rootConnection.js'
@@ -20,6 +21,11 @@ const pagers = perRequest(({ db }) => ({
   /** One for each filter and order that the request has. */
   lobbies: new Map<string, PlayerPager<LobbyHeader>>(),
 }))
+
+function pagersFor(address: Address, context: Context): ReturnType<typeof pagers> {
+  context.notePlayer(address)
+  return pagers(context)
+}
 
 function callData(calls: HubCalls, { kind, lobbyId, claimId, recipient }: Collectable): Hex | undefined {
   if (kind === 'CLAIM') return calls.claim?.(lobbyId, claimId)
@@ -44,13 +50,13 @@ export const playerResolvers: Resolvers = {
 
   Player: {
     nickname,
-    totals: ({ address }, args, context) => pagers(context).totals(address, args),
-    collectables: ({ address }, args, context) => pagers(context).collectables(address, args),
-    waitingLobbies: ({ address }, args, context) => pagers(context).waitingLobbies(address, args),
+    totals: ({ address }, args, context) => pagersFor(address, context).totals(address, args),
+    collectables: ({ address }, args, context) => pagersFor(address, context).collectables(address, args),
+    waitingLobbies: ({ address }, args, context) => pagersFor(address, context).waitingLobbies(address, args),
     lobbies({ address }, args, context) {
       const [filter, order] = [args.where ?? {}, args.orderBy ?? 'ID_DESC']
       const key = JSON.stringify([filter, order], (_key, value) => (typeof value === 'bigint' ? String(value) : value))
-      const { lobbies } = pagers(context)
+      const { lobbies } = pagersFor(address, context)
       const pager = lobbies.get(key) ?? createPlayerPager(context.db, lists.enteredLobbies(filter, order, context))
       lobbies.set(key, pager)
       return pager(address, args)

@@ -1,9 +1,10 @@
 import { sql } from 'kysely'
 import { zeroHash } from 'viem'
-import { describe, expect, it, onTestFailed } from 'vitest'
+import { describe, expect, it, onTestFailed, onTestFinished } from 'vitest'
 import { liveLimits } from '../../api/live/liveLimits.js'
 import { jackpotConfigCodec } from '../../engine/games/jackpot/jackpotConfig.js'
-import { chain, database, enter, live, mocks, openBones, restartRoles, startAnother, synced } from './stage.js'
+import { createTournaments } from '../support/tournaments.js'
+import { chain, database, enter, fork, live, mocks, openBones, restartRoles, startAnother, synced } from './stage.js'
 import { collect, until } from './startLive.js'
 
 const watchLobby = (id, fields, api = live) => api.watch(`subscription { lobby(id: ${id}) { lobby { ${fields} } } }`)
@@ -147,6 +148,96 @@ describe('an update', () => {
     expect(JSON.stringify(live.seen.logged)).toContain('The secret cause')
     live.seen.failing = undefined
     await shows(lobby, { replay: { status: 'VERIFIED' } })
+  })
+})
+
+describe('a selection that reaches beyond its subject', () => {
+  let accounts = 0xd000
+  /** Accounts that no other test has seated. */
+  async function newPlayers(count) {
+    const players = Array.from({ length: count }, () => `0x${(++accounts).toString(16).padStart(40, '0')}`)
+    for (const player of players) await chain.equip(player)
+    return players
+  }
+  const showing = (watches, part) => watches.filter((one) => JSON.stringify(latest(one)).includes(part))
+  const allShow = (watches, part) => until(() => expect(showing(watches, part)).toHaveLength(watches.length))
+  const noneShows = (watches, part) => until(() => expect(showing(watches, part)).toHaveLength(0))
+
+  it('follows the other lobbies of the players that it shows, and nobody else’s', async () => {
+    const [me, rival, stranger] = await newPlayers(3)
+    const [id, other, unrelated] = [await openBones(me), await openBones(), await openBones()]
+    await enter(id, me)
+    await enter(id, rival)
+    const cup = await createTournaments(chain).create()
+    await createTournaments(chain).join(cup, rival)
+    await synced()
+    const record = 'player { totals(first: 5) { nodes { atStake } } waitingLobbies(first: 5) { totalCount } }'
+    const table = `participants(first: 2) { nodes { ${record} } }`
+    const watches = [
+      `lobby(id: ${id}) { reorged lobby { ${table} } }`,
+      `lobbies(where: { opener: "${me}" }) { reorged lobbies { nodes { ${table} } } }`,
+      `player(address: "${me}") { reorged player { lobbies(first: 5) { nodes { ${table} } } } }`,
+      `tournament(id: ${cup}) { reorged tournament { entrants { ${record} } } }`,
+    ].map((field) => live.watch(`subscription { ${field} }`))
+    const own = `totals { totalCount } lobbies { nodes { participants { nodes { player { nickname } } } } }`
+    const near = live.watch(`subscription { player(address: "${me}") { reorged player { ${own} } } }`)
+    await Promise.all([...watches, near].map((one) => one.next()))
+
+    await live.settled()
+    const { reads } = live.seen
+    await enter(unrelated, stranger)
+    await synced()
+    await live.settled()
+    expect(live.seen.reads).toBe(reads)
+
+    // The wait's end leaves nothing in its lobby that names the account.
+    await run(`update observations set pending = false where lobby_id = ${unrelated};
+      insert into waits values (${unrelated}, 99, 'PLAYER_ACTION', '${rival}', '0x', 1, null)`)
+    await allShow(watches, '"waitingLobbies":{"totalCount":1}')
+    await run(`delete from waits where lobby_id = ${unrelated} and index = 99;
+      update observations set pending = false where lobby_id = ${unrelated}`)
+    await noneShows(watches, '"totalCount":1')
+
+    const reorg = await fork()
+    await enter(other, rival)
+    await allShow(watches, '"atStake":"2000"')
+    await reorg()
+    await noneShows(watches, '"atStake":"2000"')
+    await live.settled()
+    const reorgs = ({ results }) => results.filter(({ data }) => Object.values(data)[0].reorged).length
+    expect([...watches, near].map(reorgs)).toEqual([1, 1, 1, 1, 0])
+  })
+
+  it('follows what only the filter of an inner list names', async () => {
+    const [player] = await newPlayers(1)
+    const id = await openBones()
+    await enter(id, player)
+    await synced()
+    const page = live.watch(
+      `subscription ($where: LobbyFilter) { player(address: "${player}") { player { lobbies(where: $where) { totalCount } } } }`,
+      { where: { stuck: true } },
+    )
+    expect(await page.next()).toEqual({ player: { lobbies: { totalCount: 0 } } })
+    await live.settled()
+    await run(`insert into stuck_lobbies (lobby_id, state_digest, kind, reason)
+      select id, state_digest, 'REFUSED', '' from lobbies where id = ${id}`)
+    expect(await page.next()).toEqual({ player: { lobbies: { totalCount: 1 } } })
+  })
+
+  it('follows the finality of a listing', async () => {
+    const list = (allowed) => chain.writeHub(chain.owner, 'setToken', mocks.blacklistToken, allowed)
+    await list(true)
+    onTestFinished(() => list(true))
+    const id = await openBones(chain.owner, { stakeToken: mocks.blacklistToken })
+    await chain.client.mine({ blocks: 21 })
+    await synced()
+    const lobby = watchLobby(id, 'token { final }')
+    await shows(lobby, { token: { final: true } })
+    await live.settled()
+    await list(false)
+    await shows(lobby, { token: { final: false } })
+    await chain.client.mine({ blocks: 21 })
+    await shows(lobby, { token: { final: true } })
   })
 })
 
