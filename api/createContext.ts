@@ -48,6 +48,8 @@ export function createContext(db: Db, catalogue: Catalogue, calls: HubCalls) {
     noteDeadline(_time: bigint): void {},
     /** An answer holds only until one of this account's lobbies changes. */
     notePlayer(_address: Address): void {},
+    /** How many fields the lists that have been read will have in the response. */
+    listed: { fields: 0 },
     loaders: {
       lobby: new DataLoader((ids: readonly bigint[]) => loadLobbies(db, ids)),
       settlement: new DataLoader((ids: readonly bigint[]) => loadSettlements(db, ids)),

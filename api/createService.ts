@@ -10,6 +10,8 @@ import { createCatalogue, type MediaByEngine } from './createCatalogue.js'
 import { type Context, createContext } from './createContext.js'
 import { createMaskError } from './createMaskError.js'
 import type { HubCalls } from './hubCalls.js'
+import { checkResponseSize, responseTooLarge } from './limits/checkResponseSize.js'
+import { countListedFields } from './limits/countListedFields.js'
 import { createGuard, type Guard } from './limits/createGuard.js'
 import { createTally } from './limits/createTally.js'
 import { fieldWeights } from './limits/fieldWeights.js'
@@ -55,7 +57,7 @@ export type Service = {
   /** Gives `work` a context whose reads all see one snapshot, until it returns. Its errors are not masked. */
   inSnapshot<Result>(work: (context: Context) => Promise<Result>): Promise<Result>
   /**
-   * As `execute`, in the snapshot of a context from `inSnapshot`. Operations that share one share its loaders. For a
+   * As `execute`, in the snapshot of a context from `inSnapshot`. Operations that share one share its loaders and limits. For a
    * subscription, it resolves the fields once on `rootValue`.
    */
   executeIn(context: Context, operation: Operation, rootValue?: unknown): Promise<ExecutionResult>
@@ -67,10 +69,11 @@ function buildSchema(): GraphQLSchema {
   const typeDefs = readFileSync(packageFile('schema.graphql'), 'utf8')
   const connections = [...typeDefs.matchAll(/^type (\w+Connection) /gm)].map(([, name]) => [name, connectionResolvers])
   const tournaments = [tournamentResolvers, bracketResolvers, tournamentViewerResolvers, profileResolvers]
-  return createSchema<Context>({
+  const schema = createSchema<Context>({
     typeDefs,
     resolvers: [resolvers, playerResolvers, ...tournaments, liveResolvers, Object.fromEntries(connections)],
   })
+  return countListedFields(schema)
 }
 
 export function createService(options: ServiceOptions): Service {
@@ -96,8 +99,10 @@ export function createService(options: ServiceOptions): Service {
   const executeIn: Service['executeIn'] = async (context, operation, rootValue) => {
     try {
       const { data, errors } = await run(operation, context, rootValue)
-      if (!errors) return { data }
-      return { errors: errors.map(mask), ...(data !== undefined && { data }) }
+      if (context.listed.fields > limits.responseFields) throw responseTooLarge(`${limits.responseFields} fields`)
+      const result = errors ? { errors: errors.map(mask), ...(data !== undefined && { data }) } : { data }
+      checkResponseSize(result)
+      return result
     } catch (error) {
       return { errors: [mask(error)] }
     }

@@ -19,6 +19,12 @@ export const limits = {
   /** The keeper's record only grows, and to count it is to read it. */
   dutiesCounted: 100_000,
 
+  // What only the data can tell. Passing one of these fails the whole response.
+
+  responseBytes: 64_000_000,
+  /** Those that are selected of each item of a list, times the items that it has. */
+  responseFields: 5_000_000,
+
   // What one process takes on at once.
 
   queriesInFlight: 2_000,

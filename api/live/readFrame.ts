@@ -98,6 +98,16 @@ export function readFrame(reading: Reading, cause: UpdateCause, since: Mark | un
     if (isFaulty && !result.data)
       return { message: { json, resume: undefined }, digest, isFaulty, mark: since, shown, probes }
     const isLast = hash !== undefined || !result.data
-    return { message: { json, resume }, digest, isNews, isLast, isFaulty, mark, more, shown, probes }
+    return {
+      message: { json, resume: result.data ? resume : undefined },
+      digest,
+      isNews,
+      isLast,
+      isFaulty,
+      mark,
+      more,
+      shown,
+      probes,
+    }
   })
 }

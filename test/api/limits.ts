@@ -1,8 +1,9 @@
 import { buildClientSchema, getIntrospectionQuery } from 'graphql'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished } from 'vitest'
 import { fieldWeights } from '../../api/limits/fieldWeights.js'
-import { range } from './rows.js'
-import { codeOf, post, read, seen } from './serveApi.js'
+import { limits } from '../../api/limits/limits.js'
+import { addLobbies, addObservation, range } from './rows.js'
+import { ask, codeOf, post, read, seen, url, useOptions } from './serveApi.js'
 
 describe('limits', () => {
   const doubling = range(40).map((i) => `fragment f${i} on Query { ...f${i + 1} ...f${i + 1} }`)
@@ -110,6 +111,56 @@ describe('limits', () => {
     const query = `{ lobbies(first: 1000) { nodes { ${fields} legalMoves { data } ${views(11)} } } }`
     expect(await read(query)).toEqual({ lobbies: { nodes: [] } })
   })
+
+  const standard = { ...limits }
+  function lower(name, value) {
+    onTestFinished(() => void Object.assign(limits, standard))
+    limits[name] = value
+  }
+  const tooLarge = (part) => ({
+    errors: [{ message: expect.stringContaining(part), extensions: { code: 'RESPONSE_TOO_LARGE' } }],
+  })
+
+  it('refuse a response that aliases have made larger than any string, by POST and by GET', async () => {
+    await addLobbies({ config: `0x${'00'.repeat(500_000)}` })
+    const query = `{ lobby(id: 1) { ${aliased(600, 'config')} } }`
+    expect(await ask(query)).toEqual(tooLarge('64000000 bytes'))
+    expect(await (await fetch(`${url}?${new URLSearchParams({ query })}`)).json()).toEqual(tooLarge('64000000 bytes'))
+    expect(seen.logged).toEqual([])
+  })
+
+  it('hold a response to the byte, with its errors and its escapes', async () => {
+    await addLobbies({})
+    await addObservation({ lobbyId: 1n, problem: 'Ça "casse" \u0001' })
+    for (const fields of [
+      'id step waits { kind } steps { nodes { step } }',
+      'problem',
+      'steps(after: "x") { totalCount }',
+    ]) {
+      const one = `{ lobby(id: 1) { ${fields} } }`
+      const text = await (await post(JSON.stringify({ query: one }))).text()
+      lower('responseBytes', Buffer.byteLength(text))
+      expect(await ask(one)).toEqual(JSON.parse(text))
+      limits.responseBytes--
+      expect(await ask(one)).toEqual(tooLarge('bytes'))
+      limits.responseBytes = 1_000_000
+    }
+  })
+
+  it.each([0, 1000])(
+    'stop reading lists once they have too many fields, compiled after %i runs',
+    async (compileAfter) => {
+      useOptions({ compileAfter })
+      await addLobbies({}, { id: 2n }, { id: 3n })
+      const query = `{ lobbies { nodes { id ...f steps { nodes { step } } } } } fragment f on Lobby { token { a: address b: address } }`
+      lower('responseFields', 3 * 6)
+      expect((await read(query)).lobbies.nodes).toHaveLength(3)
+      const { statements } = seen
+      limits.responseFields--
+      expect(await ask(query)).toEqual(tooLarge('17 fields'))
+      expect(seen.statements - statements).toBe(statements - 1)
+    },
+  )
 
   it('refuse too large a body, whether or not it declares its length', async () => {
     const body = (bytes: number) => '{"query": "{ __typename }"}'.padEnd(bytes)

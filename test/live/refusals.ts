@@ -1,8 +1,9 @@
 import { once } from 'node:events'
 import { connect } from 'node:net'
 import { zeroHash } from 'viem'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished } from 'vitest'
 import { WebSocket } from 'ws'
+import { limits } from '../../api/limits/limits.js'
 import { liveLimits } from '../../api/live/liveLimits.js'
 import { createMetrics } from '../../cli/metrics/createMetrics.js'
 import { database, live, startAnother } from './stage.js'
@@ -38,6 +39,13 @@ describe.each(['sse', 'ws'])('a refusal over %s', (transport) => {
   ])('of %s is %s', async (query, code) => {
     liveLimits.transactionMs = 20
     expect(await codeOf(live.watch(query, {}, transport))).toBe(code)
+  })
+
+  it('ends a subscription whose update is too large', async () => {
+    const { responseBytes } = limits
+    onTestFinished(() => void Object.assign(limits, { responseBytes }))
+    limits.responseBytes = 20
+    expect(await codeOf(live.watch(LOBBY, {}, transport))).toBe('RESPONSE_TOO_LARGE')
   })
 
   it('comes at the limit of subscriptions, until one ends', async () => {
