@@ -7,6 +7,7 @@ import type { KeyColumn, List, Range } from '../paging/list.js'
 import { lobbyLimits } from '../viewer/lobbyLimits.js'
 import { findJoinable } from './lobbies/findJoinable.js'
 import { allOf, lobbyConditions } from './lobbies/lobbyConditions.js'
+import { narrowByAccounts } from './lobbies/narrowByAccounts.js'
 import { narrowByTime } from './lobbies/narrowByTime.js'
 import { deadlineKey, readByDeadline } from './lobbies/readByDeadline.js'
 import { selectLobbies } from './lobbies/selectLobbies.js'
@@ -23,20 +24,30 @@ const keys: Record<LobbyOrder, KeyColumn<ListedLobby>[]> = {
   DEADLINE_ASC: [{ column: 'deadline', type: 'numeric' }, id],
 }
 
+/** With `joinableBy`, it includes lobbies that their games would refuse. */
+export function lobbyReader(
+  filter: LobbyFilter,
+  order: LobbyOrder,
+  context: Context,
+): (range: Range) => Promise<ListedLobby[]> {
+  const { db } = context
+  const inTime = once(() => narrowByTime(filter, context))
+  if (order === 'DEADLINE_ASC') return async (range) => readByDeadline(db, await inTime(), range)
+  // A lobby browser's filters are spared the statement: a game's or a token's lobbies are told apart with no join.
+  const isJoined = filter.participant || filter.invitee
+  const search = isJoined ? once(async () => narrowByAccounts(db, await inTime())) : inTime
+  return async (range) => (await selectLobbies(await search(), order, range).execute(db)).rows
+}
+
 /** Read it with `rootConnection`. With `joinableBy`, its bare `rows` include lobbies that their games would refuse. */
 export function listLobbies(filter: LobbyFilter, order: LobbyOrder, context: Context): List<ListedLobby> {
-  const { db } = context
-  const search = once(() => narrowByTime(filter, context))
   const columns = order === 'DEADLINE_ASC' ? sql`*, ${deadlineKey} as deadline` : sql`*`
   const list = {
     name: `lobbies(${order})`,
     rows: sql<ListedLobby>`select ${columns} from lobbies where ${allOf(lobbyConditions(filter))}`,
     key: keys[order],
     descending: order.endsWith('DESC'),
-    async read(range: Range): Promise<ListedLobby[]> {
-      if (order === 'DEADLINE_ASC') return readByDeadline(db, await search(), range)
-      return (await selectLobbies(await search(), order, range).execute(db)).rows
-    },
+    read: lobbyReader(filter, order, context),
   }
   const { joinableBy } = filter
   if (!joinableBy) return list

@@ -13,6 +13,8 @@ export const player: RawBuilder<Address> = sql`player.address`
 export type PlayerList<Row> = Pick<List<Row>, 'name' | 'rows' | 'key' | 'descending'> & {
   /** Stands in for the plain statement over `rows`, where that would read further than the page goes. */
   select?(range: Range): RawBuilder<Row>
+  /** Stands in for both when only one account asks, so that the plan can suit that account. */
+  readAlone?(address: Address, range: Range): Promise<Row[]>
   /** For a list that holds only some of its `rows`, which SQL cannot tell from the others. */
   sift?(read: Reader<Row>): { read: Reader<Row>; count(): Promise<number> }
 }
@@ -33,6 +35,8 @@ export function createPlayerPager<Row>(db: Db, list: PlayerList<Row>): PlayerPag
   })
 
   async function readRanges(addresses: readonly Address[], range: Range): Promise<Row[][]> {
+    const [only, ...others] = addresses
+    if (only && others.length === 0 && list.readAlone) return [await list.readAlone(only, range)]
     const { rows } = await sql<Row & { place: bigint }>`
       select * from (select place, page.* from ${players(addresses)}, lateral (${list.select?.(range) ?? selectRange(list, range)}) page) list
       order by place, ${orderOf(list)}`.execute(db)

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely'
 import type { LobbyHeader } from '../../engine/index.js'
 import type { Context } from '../createContext.js'
 import type { LobbyFilter, LobbyOrder } from '../generated/resolvers.js'
-import { type ListedLobby, listLobbies } from '../lists/listLobbies.js'
+import { type ListedLobby, listLobbies, lobbyReader } from '../lists/listLobbies.js'
 import { findJoinable } from '../lists/lobbies/findJoinable.js'
 import type { Range } from '../paging/list.js'
 import { selectRange } from '../paging/selectRange.js'
@@ -97,6 +97,11 @@ export function enteredLobbies(filter: LobbyFilter, order: LobbyOrder, context: 
     list.select = ({ limit, after }) => sql`
       ${rows} and ${after ? sql`member.lobby_id ${past} ${after[0]}::int8` : sql`true`}
       order by member.address ${direction}, member.lobby_id ${direction} limit ${limit}`
+  }
+  // The statement for many accounts reads each one's history until it has a page, or sorts it all.
+  const isPlain = list.select && Object.values(filter).every((value) => value === null)
+  if (!isPlain && !filter.participant) {
+    list.readAlone = (participant, range) => lobbyReader({ ...filter, participant }, order, context)(range)
   }
   const { joinableBy } = filter
   if (joinableBy) {

@@ -100,6 +100,33 @@ describe('a list of lobbies', () => {
     expect(await walk({ minPot: 0 }, 'DEADLINE_ASC', 7)).toEqual({ ids, totalCount: 60 })
   })
 
+  it('merges the deadlines of several phases', async () => {
+    const among = ['WAITING_FOR_PLAYERS', 'WAITING_PLAYER_ACTION']
+    const crowd = await addCrowd(seededRandom(4), Number, among)
+    const ids = crowd.sort((a, b) => Number(orders.DEADLINE_ASC(a, b))).map(({ id }) => Number(id))
+    expect(await walk({ phases: among }, 'DEADLINE_ASC', 7)).toEqual({ ids, totalCount: 60 })
+  })
+
+  it("gives a player's lobbies alike to one account and to several", async () => {
+    const crowd = await addCrowd(seededRandom(5), Number)
+    const ofPlayer = (address, i) =>
+      `p${i}: player(address: "${address}") { lobbies(where: $where, orderBy: $order, first: 9) { nodes { id } } }`
+    for (const [order, compare] of Object.entries(orders)) {
+      for (const among of [phases, ['WAITING_FOR_PLAYERS', 'IN_PROGRESS']]) {
+        const expected = crowd
+          .filter(({ entrants, phase }) => entrants.includes(accounts[0]) && among.includes(phase))
+          .sort((a, b) => Number(compare(a, b)))
+          .slice(0, 9)
+        expect(expected).not.toEqual([])
+        for (const asking of [accounts.slice(0, 1), accounts]) {
+          const query = `query ($where: LobbyFilter, $order: LobbyOrder) { ${asking.map(ofPlayer)} }`
+          const { p0 } = await read(query, { where: { phases: among }, order })
+          expect(p0.lobbies.nodes).toEqual(expected.map(({ id }) => ({ id: String(id) })))
+        }
+      }
+    }
+  })
+
   it('takes bounds of any size, and a key in any letter case', async () => {
     await addChain()
     await addLobbies({ key: word('ab') })

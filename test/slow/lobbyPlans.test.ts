@@ -9,6 +9,8 @@ import { createContext } from '../../api/createContext.js'
 import { listLobbies } from '../../api/lists/listLobbies.js'
 import { findLastEvent } from '../../api/loaders/findLastEvent.js'
 import { loadOpenings } from '../../api/loaders/loadOpenings.js'
+import { createPlayerPager } from '../../api/players/createPlayerPager.js'
+import { enteredLobbies } from '../../api/players/playerLists.js'
 import { loadTransaction } from '../../api/viewer/transactionResolvers.js'
 import { migrate } from '../../db/migrate.js'
 import { createTestDatabase } from '../support/database.js'
@@ -32,7 +34,8 @@ async function fill(db, size) {
     insert into lobbies select n, n, n, n, n * 10, n * 10, 0, 2, 2, 0, n % 4 = 0,
       case when n > ${size * 0.95} then (array['WAITING_FOR_PLAYERS', 'WAITING_PLAYER_ACTION'])[n % 2 + 1]
         when n % 50 = 0 then 'CANCELLED' else 'RESOLVED' end,
-      'NONE', who, token, who, who, who, (n * 7919 % 1000 + 1) * case when token = '${retired}' then 1 else 1e12 end, 0,
+      'NONE', who, token, who, who, who, (n * 7919 % 1000 + 1) * case when token = '${retired}' then 1 else 1e12 end,
+      (n > ${size * 0.95})::int,
       ${hex('case when n % 10 = 0 then n when n % 10 = 1 then 1 else 0 end', 64)}, '0x', '0x', '0x'
     from generate_series(1, ${size}) n, lateral (select ${spread} as who) spread,
       lateral (select case when who = '${rare}' then who when n % 3 = 0 then '${retired}' else '${common}' end as token) paid;
@@ -130,9 +133,14 @@ const filters = [
   ['stuck', () => ({ stuck: true })],
 ]
 
-// By deadline, these pass over many live lobbies. They are held to the number of those, as docs/frontend.md says.
-const amongLive = /retired|common (invitee|participant)|WAITING_FOR_PLAYERS|joinable|key 1|small pots|stuck/
-const BUFFERS_PER_LIVE_LOBBY = 12
+const LIVE = SIZES[1] / 20
+const allowances = [
+  // These pass over live lobbies that have a deadline and do not match, or the reverse, as docs/frontend.md says.
+  [/^DEADLINE_ASC a common invitee, first/, 9 * LIVE],
+  [/^DEADLINE_ASC key 1,/, LIVE],
+  // The small hub has so few matches that they are sorted. The large one passes over several lobbies for each.
+  [/^DEADLINE_ASC (small pots|stuck), first|^POT_\w+ stuck/, 100 * PAGE],
+]
 
 it.each(['ID_ASC', 'ID_DESC', 'POT_ASC', 'POT_DESC', 'DEADLINE_ASC'])(
   'reads the first and last page by %s of ten times the lobbies in at most twice the buffers',
@@ -149,15 +157,24 @@ it.each(['ID_ASC', 'ID_DESC', 'POT_ASC', 'POT_DESC', 'DEADLINE_ASC'])(
       }
       const page = (isLast) => (context, size) =>
         listLobbies(filterOf(size), order, context).read({ limit: PAGE, after: isLast ? cursors.get(size) : undefined })
-      const isHeldToLive =
-        (order === 'DEADLINE_ASC' && amongLive.test(name)) || name.startsWith('live lobbies of a retired')
-      const allowed = isHeldToLive ? (SIZES[1] / 20) * BUFFERS_PER_LIVE_LOBBY : undefined
-      await expectFlat(`${order} ${name}, first`, page(false), allowed)
-      await expectFlat(`${order} ${name}, last`, page(true), allowed)
+      for (const end of ['first', 'last']) {
+        const title = `${order} ${name}, ${end}`
+        await expectFlat(title, page(end === 'last'), allowances.find(([titles]) => titles.test(title))?.[1])
+      }
     }
   },
   120_000,
 )
+
+it.each(['POT_ASC', 'POT_DESC'])("reads a player's history by %s without sorting it", async (order) => {
+  for (const [kind, address] of Object.entries({ common, retired, rare, nobody })) {
+    await expectFlat(`${order} of a ${kind} player`, async (context) => {
+      const pager = createPlayerPager(context.db, enteredLobbies({}, order, context))
+      const { rows } = await pager(address, { first: PAGE - 1 }).page()
+      expect(rows).toHaveLength(address === nobody ? 0 : PAGE - 1)
+    })
+  }
+})
 
 it('finds a transaction, an opening and the last event of a block without a scan', async () => {
   await expectFlat('transaction', async (context) =>

@@ -1,9 +1,10 @@
-import { sql } from 'kysely'
+import { type RawBuilder, sql } from 'kysely'
 import type { Db } from '../../../db/connect.js'
 import { isLive, type LobbyHeader, lobbyPhases } from '../../../engine/index.js'
 import type { LobbyPhase } from '../../generated/resolvers.js'
 import type { Range } from '../../paging/list.js'
 import { allOf, BEYOND_WORD, lobbyConditions, phasesOf } from './lobbyConditions.js'
+import { narrowByAccounts } from './narrowByAccounts.js'
 import { idBounds, type Search, selectLobbies } from './selectLobbies.js'
 
 type Due = LobbyHeader & { deadline: bigint }
@@ -36,37 +37,43 @@ async function sortDue(db: Db, ids: bigint[], { limit, after }: Range): Promise<
 }
 
 /** Takes each lobby at its soonest wait. Without `offset 0`, the planner would sort every live lobby. */
-async function walkDue(db: Db, search: Search, { limit, after }: Range): Promise<Due[]> {
+function selectDue(search: Search, { limit, after }: Range, phase?: LobbyPhase): RawBuilder<Due> {
   const deadline = sql`least(wait.due_at, wait.forfeit_at)`
   const bounds = [...idBounds(search, sql`wait.lobby_id`), sql`${deadline} is not null`]
   if (after) bounds.push(sql`(${deadline}, wait.lobby_id) > (${after[0]}::numeric, ${after[1]}::int8)`)
-  const { rows } = await sql<Due>`
+  if (phase) bounds.push(sql`wait.lobby_phase = any(array[${sql.lit(phase)}])`)
+  return sql`
     select lobbies.*, ${deadline} as deadline from waits wait, lateral (
       select * from lobbies where id = wait.lobby_id and ${allOf(lobbyConditions(search.filter))} and (
         select soonest.index = wait.index from observations seen join waits soonest using (lobby_id) where ${isCurrent}
         order by least(soonest.due_at, soonest.forfeit_at), soonest.index limit 1
       ) offset 0
     ) lobbies
-    where ${allOf(bounds)} order by ${deadline}, wait.lobby_id limit ${sql.lit(limit)}`.execute(db)
+    where ${allOf(bounds)}
+    order by ${phase ? sql`wait.lobby_phase,` : sql``} ${deadline}, wait.lobby_id limit ${sql.lit(limit)}`
+}
+
+/** Some of the live phases are each walked along their own deadlines, and merged. */
+async function walkDue(db: Db, search: Search, range: Range): Promise<Due[]> {
+  const phases = phasesOf(search.filter) ?? livePhases
+  const walks = (phases.length < livePhases.length ? phases : [undefined]).map(
+    (phase) => sql`(${selectDue(search, range, phase)})`,
+  )
+  const { rows } = await sql<Due>`
+    select * from (${sql.join(walks, sql` union all `)}) due
+    order by deadline, id limit ${sql.lit(range.limit)}`.execute(db)
   return rows
 }
 
 /** Statistics cannot tell how many of a filter's lobbies are live, so this looks. */
 async function readDue(db: Db, search: Search, range: Range): Promise<Due[]> {
-  const live = {
-    ...search,
-    filter: { ...search.filter, phases: (phasesOf(search.filter) ?? livePhases).filter(isLive) },
-  }
+  const phases = (phasesOf(search.filter) ?? livePhases).filter(isLive)
+  const live = await narrowByAccounts(db, { ...search, filter: { ...search.filter, phases } })
   const sample = selectLobbies(live, 'ID_DESC', { limit: FEW + 1, after: undefined })
   const { rows } = await sql<{ id: bigint }>`select id from (${sample}) sample`.execute(db)
-  if (rows.length > FEW) return walkDue(db, search, range)
-  return rows.length === 0
-    ? []
-    : sortDue(
-        db,
-        rows.map(({ id }) => id),
-        range,
-      )
+  if (rows.length > FEW) return walkDue(db, live, range)
+  const ids = rows.map(({ id }) => id)
+  return ids.length === 0 ? [] : sortDue(db, ids, range)
 }
 
 /** A range of `DEADLINE_ASC`: the lobbies that have a deadline, and then, if there is room, the rest by id. */
@@ -75,6 +82,7 @@ export async function readByDeadline(db: Db, search: Search, { limit, after }: R
   const due = isAmongRest ? [] : await readDue(db, search, { limit, after })
   if (due.length === limit) return due
   const range = { limit: limit - due.length, after: isAmongRest ? after.slice(1) : undefined }
-  const { rows } = await selectLobbies({ ...search, also: hasNoDeadline }, 'ID_ASC', range).execute(db)
+  const rest = await narrowByAccounts(db, search)
+  const { rows } = await selectLobbies({ ...rest, also: hasNoDeadline }, 'ID_ASC', range).execute(db)
   return [...due, ...rows.map((lobby) => ({ ...lobby, deadline: BEYOND_WORD }))]
 }
