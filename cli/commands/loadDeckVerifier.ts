@@ -8,6 +8,7 @@ import {
   parseAbi,
 } from 'viem'
 import type { Rpc } from '../../chain/createRpc.js'
+import { decodeOrNot } from '../../chain/decodeOrNot.js'
 import { isLocalChain } from '../../chain/isLocalChain.js'
 import { isExecutionFailure } from '../../chain/rpcErrors.js'
 import { loadDeckKeys } from '../../circuits/deckKeys.js'
@@ -15,7 +16,6 @@ import { deckVerifierBytecode } from '../../circuits/generated/bytecode.js'
 import { compileContract } from '../../devnet/solidity/compileContract.js'
 import { pushflipAbi } from '../../engine/index.js'
 import { SetupError } from '../../engine/setupError.js'
-import { decodeOrNot } from '../../indexer/observe/askContracts.js'
 
 export type DeckChoice = {
   chainId: number

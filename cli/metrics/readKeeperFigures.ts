@@ -3,6 +3,7 @@ import type { Db } from '../../db/connect.js'
 import { isDayBudgetSpent } from '../../db/isDayBudgetSpent.js'
 import type { DutyStatus, KeeperQueueRow } from '../../db/keeperTables.js'
 import { type KeyStatus, readKeeperStatus } from '../../db/readKeeperStatus.js'
+import { keepsFailing } from '../../workers/stuck/keepsFailing.js'
 import { type Figure, type Sample, unixSeconds } from './figure.js'
 
 const statuses: DutyStatus[] = ['DUE', 'SENT', 'DONE', 'REFUSED', 'FAILED', 'LEFT', 'OVER_BUDGET', 'MOOT']
@@ -18,11 +19,9 @@ export async function readKeeperFigures(db: Db): Promise<Figure[]> {
   const oldestMove = sql<number>`(
     select coalesce(extract(epoch from now() - min(opened_at)), 0)::int from duties
     where closed_at is null and lane = 'MOVE' and status = 'DUE')`
-  // A duty that is over a budget for a moment is no news, as for a stuck lobby.
   const stuck = sql<number>`(
     select count(distinct coalesce(tournament_id, (task ->> 'tournamentId')::bigint))::int from duties
-    where closed_at is null and lane <> 'PROBE' and attempts >= 4 and status <> 'LEFT' and not (is_guess and status = 'REFUSED')
-      and (status <> 'OVER_BUDGET' or opened_at < now() - interval '10 minutes'))`
+    where ${keepsFailing})`
   const { isSpent, oldestMoveSeconds, stuckTournaments } = await db
     .selectFrom('keeper')
     .select([isDayBudgetSpent.as('isSpent'), oldestMove.as('oldestMoveSeconds'), stuck.as('stuckTournaments')])

@@ -1,18 +1,11 @@
 import pLimit from 'p-limit'
-import { type Address, decodeFunctionResult, encodeFunctionData, getAbiItem, type Hex, toEventSelector } from 'viem'
+import { type Address, getAbiItem, type Hex, toEventSelector } from 'viem'
 import type { Head } from '../../chain/blocks.js'
-import { type View, viewAt } from '../../chain/callView.js'
+import { viewAt } from '../../chain/callView.js'
 import type { Rpc } from '../../chain/createRpc.js'
+import { hubOfTournaments, tournamentsOfDraw } from '../../chain/tournamentsOfDraw.js'
 import type { Db } from '../../db/connect.js'
-import {
-  decodeHubEvent,
-  decodeStamp,
-  pvpHubAbi,
-  pvpRulesAbi,
-  tournamentDrawAbi,
-  tournamentsAbi,
-} from '../../engine/index.js'
-import { decodeOrNot } from '../observe/askContracts.js'
+import { decodeHubEvent, decodeStamp, pvpHubAbi, tournamentDraw } from '../../engine/index.js'
 import { AT, type ChainLog, toRawLog } from './chainLog.js'
 import type { Listed } from './storedLog.js'
 
@@ -36,33 +29,12 @@ export type FinderOptions = { db: Db; rpc: Rpc; hub: Address; ignored?: readonly
 
 type Candidate = Listed['listing'] & { game: Address }
 
-const DRAW_RULES = 'tournament-draw'
 /** The first four bytes of its selector, which are quick to compare with every log's. */
 const GAME_SET_START = Number(toEventSelector(getAbiItem({ abi: pvpHubAbi, name: 'GameSet' })).slice(0, 10))
 const CALLS_AT_ONCE = 8
 const LOOK_AGAIN_MS = 2000
 /** For a game that calls itself a draw and led to no tournaments, as the provider may have been at fault. */
 const ASK_AGAIN_MS = 60_000
-
-const abi = [...pvpRulesAbi, ...tournamentDrawAbi, ...tournamentsAbi] as const
-type ViewName = 'rules' | 'TOURNAMENTS' | 'HUB' | 'DRAW' | 'startBlock' | 'logTail'
-
-/** The view's first value, in lower case. `undefined` if it reverts or returns nonsense. */
-async function ask(view: View, to: Address, functionName: ViewName): Promise<string | undefined> {
-  const answer = await view(to, encodeFunctionData({ abi, functionName }))
-  const [value] = [decodeOrNot(answer, (data) => decodeFunctionResult({ abi, functionName, data }))].flat()
-  return functionName === 'rules' ? value?.toString() : value?.toString().toLowerCase()
-}
-
-/** Only a contract that owns up to both the game and the hub, and has a log, is taken at the game's word. */
-async function tournamentsOf(view: View, hub: Address, game: Address): Promise<Address | undefined> {
-  if ((await ask(view, game, 'rules')) !== DRAW_RULES) return undefined
-  const address = (await ask(view, game, 'TOURNAMENTS')) as Hex | undefined
-  if (!address) return undefined
-  const names = ['HUB', 'DRAW', 'startBlock', 'logTail'] as const
-  const [itsHub, itsDraw, startBlock, count] = await Promise.all(names.map((name) => ask(view, address, name)))
-  return itsHub === hub && itsDraw === game && startBlock && count ? address : undefined
-}
 
 function toCandidate(log: ChainLog): Candidate[] {
   const event = decodeHubEvent(toRawLog(log))
@@ -76,8 +48,8 @@ export function findTournaments({ db, rpc, hub, ignored = [] }: FinderOptions): 
   async function firstOf(candidates: readonly Candidate[], head: Head): Promise<Listed | undefined> {
     const view = viewAt(rpc, head.hash)
     const found = await pLimit(CALLS_AT_ONCE).map(candidates, async ({ game, seq, digest }) => {
-      const address = await tournamentsOf(view, hub, game)
-      return address && !ignored.includes(address) ? { address, listing: { seq, digest } } : undefined
+      const address = await tournamentsOfDraw(view, game, { hub, ignored })
+      return address && { address, listing: { seq, digest } }
     })
     return found.find((listed) => listed !== undefined)
   }
@@ -88,7 +60,7 @@ export function findTournaments({ db, rpc, hub, ignored = [] }: FinderOptions): 
       return firstOf(listings.flatMap(toCandidate), head)
     },
 
-    exists: async ({ address }, head) => (await ask(viewAt(rpc, head.hash), address, 'HUB')) === hub,
+    exists: async ({ address }, head) => (await hubOfTournaments(viewAt(rpc, head.hash), address)) === hub,
 
     async whereIgnored({ address, listing }) {
       if (!ignored.includes(address)) return undefined
@@ -103,7 +75,7 @@ export function findTournaments({ db, rpc, hub, ignored = [] }: FinderOptions): 
         .selectFrom('games')
         .innerJoin('events', 'events.position', 'games.position')
         .select(['games.address as game', 'events.data'])
-        .where('games.rulesId', '=', DRAW_RULES)
+        .where('games.rulesId', '=', tournamentDraw.descriptor.rulesId)
         .orderBy('games.position')
         .execute()
       const candidates = draws

@@ -12,6 +12,7 @@ import {
   parseAbiParameters,
 } from 'viem'
 import type { View } from '../../chain/callView.js'
+import { decodeOrNot } from '../../chain/decodeOrNot.js'
 import type { GameRow, TokenRow } from '../../db/tables.js'
 import { livenessInterfaceId, pushflip, pushflipAbi, pvpRulesAbi, transcriptInterfaceId } from '../../engine/index.js'
 import { printable } from '../../engine/printable.js'
@@ -20,15 +21,6 @@ export const MAX_SYMBOL_LENGTH = 64
 const MAX_RULES_ID_LENGTH = 128
 const erc165Abi = parseAbi(['function supportsInterface(bytes4) view returns (bool)'])
 const asBytes = parseAbiParameters('bytes')
-
-/** Whatever a contract returned may be nonsense. */
-export function decodeOrNot<T>(result: Hex | undefined, decode: (data: Hex) => T): T | undefined {
-  try {
-    return result === undefined ? undefined : decode(result)
-  } catch {
-    return undefined
-  }
-}
 
 /** A symbol is a string or, in old tokens, a `bytes32`. Invalid UTF-8 shows as the replacement character. */
 function decodeSymbol(data: Hex): string {

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit'
 import { type Address, decodeFunctionResult, encodeFunctionData, getAddress, type Hex, zeroAddress } from 'viem'
 import type { View } from '../../chain/callView.js'
+import { decodeOrNot } from '../../chain/decodeOrNot.js'
 import { type HubAccess, tryReading } from '../../chain/hubAccess.js'
 import type { ClaimQuoteRow } from '../../db/tables.js'
 import { solidityContext } from '../../engine/game/solidityContext.js'
 import { type LobbyHeader, pvpGameAbi, type Quote } from '../../engine/index.js'
-import { decodeOrNot } from './askContracts.js'
 
 export type Asker = { view: View; hub: Address; access: HubAccess }
 

@@ -9,7 +9,7 @@ import {
 } from 'viem'
 import { callView } from '../../../chain/callView.js'
 import type { Rpc } from '../../../chain/createRpc.js'
-import { decodeOrNot } from '../../../indexer/observe/askContracts.js'
+import { decodeOrNot } from '../../../chain/decodeOrNot.js'
 
 /** A view of a contract that may not have it. `undefined` if it reverts, or answers with nonsense. */
 export async function askView<const Of extends Abi, Name extends ContractFunctionName<Of, 'view'>>(

@@ -1,4 +1,5 @@
 import { decodeErrorResult, type Hex } from 'viem'
+import { decodeOrNot } from '../../../chain/decodeOrNot.js'
 import {
   bonesAbi,
   delveAbi,
@@ -9,7 +10,6 @@ import {
   tournamentsAbi,
 } from '../../../engine/index.js'
 import { printable } from '../../../engine/printable.js'
-import { decodeOrNot } from '../../../indexer/observe/askContracts.js'
 import { lowerCase } from './addresses.js'
 
 const abi = [...termsCheckAbi, ...tournamentsAbi]

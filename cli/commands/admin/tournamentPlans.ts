@@ -1,8 +1,9 @@
 import { type Address, encodeFunctionData } from 'viem'
+import { viewAt } from '../../../chain/callView.js'
+import { tournamentsOfDraw } from '../../../chain/tournamentsOfDraw.js'
 import { tournamentParts, tournamentsCode } from '../../../devnet/tournamentsCode.js'
-import { pvpRulesAbi, tournamentDraw, tournamentDrawAbi, tournamentsAbi } from '../../../engine/index.js'
+import { tournamentsAbi } from '../../../engine/index.js'
 import { SetupError } from '../../../engine/setupError.js'
-import { lowerCase } from './addresses.js'
 import type { AdminFlags } from './adminFlags.js'
 import { askView } from './askView.js'
 import { deployOnce } from './deployOnce.js'
@@ -18,16 +19,12 @@ export async function findTournaments(
   { rpc, hub, context }: Hub,
   games: Listings['games'],
 ): Promise<FoundTournaments | undefined> {
+  const ignored = context.settings.IGNORED_TOURNAMENTS
   for (const { address: draw } of games) {
-    const [rulesId] = (await askView(rpc, { address: draw, abi: pvpRulesAbi }, 'rules')) ?? []
-    if (rulesId !== tournamentDraw.descriptor.rulesId) continue
-    const address = await askView(rpc, { address: draw, abi: tournamentDrawAbi }, 'TOURNAMENTS')
-    if (!address || context.settings.IGNORED_TOURNAMENTS?.includes(lowerCase(address))) continue
-    const contract = { address, abi: tournamentsAbi }
-    const [itsHub, itsDraw] = [await askView(rpc, contract, 'HUB'), await askView(rpc, contract, 'DRAW')]
-    if (itsHub?.toLowerCase() !== hub || itsDraw?.toLowerCase() !== draw) continue
-    const isCreationOpen = (await askView(rpc, contract, 'isCreationOpen')) === true
-    return { address: lowerCase(address), draw, isCreationOpen }
+    const address = await tournamentsOfDraw(viewAt(rpc, 'latest'), draw, { hub, ignored })
+    if (!address) continue
+    const isCreationOpen = (await askView(rpc, { address, abi: tournamentsAbi }, 'isCreationOpen')) === true
+    return { address, draw, isCreationOpen }
   }
   return undefined
 }
