@@ -58,12 +58,15 @@ export async function playBones(chain, lobbyId, _pair, leaver) {
  */
 export async function playTournament(chain, cup, id, { bots, absent, leavers, play, fallsSilent = false }) {
   const tally = new Map(bots.map((bot) => [bot, { wins: 0, draws: 0, losses: 0, lastRound: 0, isOut: false }]))
+  /** The lobbies that both entered, each with its `winner` if it had one. */
+  const contests = []
   const endings = []
   const [waiting, over] = [new Set(), new Set()]
 
-  async function outcomeOf({ lobbyId }, pair) {
+  async function outcomeOf(match, pair) {
+    const { lobbyId } = match
     const present = pair.filter((bot) => !absent.includes(bot))
-    for (const bot of present) await chain.writeHub(bot, 'enterLobby', lobbyId, 0n, '0x')
+    await cup.enter(match, ...present)
     if (present.length < 2) return { ending: 'absence', winner: present[0] }
     const leaver = pair.findLast((bot) => leavers.includes(bot))
     if (!leaver && fallsSilent) {
@@ -79,6 +82,7 @@ export async function playTournament(chain, cup, id, { bots, absent, leavers, pl
     const pair = bots.filter((bot) => bot === match.first || bot === match.second)
     const { ending, winner } = await outcomeOf(match, pair)
     endings.push(ending)
+    if (ending !== 'absence') contests.push({ pair, winner })
     ;(ending === 'play' ? over : waiting).add(match.lobbyId)
     for (const bot of pair) {
       const result = bot === winner ? 'wins' : winner || ending === 'absence' ? 'losses' : 'draws'
@@ -94,7 +98,7 @@ export async function playTournament(chain, cup, id, { bots, absent, leavers, pl
       if (matches.length === 0) return (await cup.status(id)) === 'FINISHED'
       return matches.every(({ lobbyId }) => lobbyId > 0n && !over.has(lobbyId))
     }).toBe(true)
-    if (matches.length === 0) return { tally, endings }
+    if (matches.length === 0) return { tally, endings, contests }
     const fresh = matches.filter(({ lobbyId }) => !waiting.has(lobbyId))
     await Promise.all(fresh.map(attend))
     if (fresh.length > 0) continue

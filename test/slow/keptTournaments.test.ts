@@ -68,14 +68,27 @@ async function expectWoundUp(id, token = chain.token) {
   return calls
 }
 
+const unpaidLobbies = (id) =>
+  rowsOf(sql`select id from lobbies join tournament_lobbies on lobby_id = id where tournament_id = ${id} and held > 0`)
+
+/** What a bot has won or lost of its stakes. The hub takes 2% of each pot, and a walkover costs nothing. */
+function netOfStakes(bot, contests, stake) {
+  const paidOut = (2n * stake * 98n) / 100n
+  const shareOf = (winner) => (winner === bot ? paidOut : winner ? 0n : paidOut / 2n)
+  return contests.reduce((net, { pair, winner }) => (pair.includes(bot) ? net + shareOf(winner) - stake : net), 0n)
+}
+
 async function expectPlayedOut(terms, cast) {
   const { bots: players, absent } = cast
   const id = await cup.create({ ...terms, size: players.length, matchSeconds: 86_400 })
   firstBlock = await chain.client.getBlockNumber()
   const before = await balancesOf(players)
   await cup.join(id, ...players)
-  const { tally, endings } = await playTournament(chain, cup, id, cast)
-  const calls = await expectWoundUp(id)
+  const { tally, endings, contests } = await playTournament(chain, cup, id, cast)
+  await expectWoundUp(id)
+  await until(() => unpaidLobbies(id)).toEqual([])
+  const calls = await minedCalls(chain, firstBlock)
+  expect(calls.filter(({ hasFailed }) => hasFailed)).toEqual([])
 
   const others = calls.filter(({ from }) => from !== keeper)
   expect(others.filter(({ from }) => !players.includes(from))).toEqual([])
@@ -92,7 +105,8 @@ async function expectPlayedOut(terms, cast) {
     (tally.get(bot).isOut ? tally.get(bot).lastRound : 9) * 1000 + (absent.includes(bot) ? 0 : 100) - seeds.get(bot)
   const ranking = players.toSorted((a, b) => merit(b) - merit(a))
   const after = await balancesOf(players)
-  const prizes = ranking.map((bot) => after[players.indexOf(bot)] - before[players.indexOf(bot)] + terms.entryFee)
+  const gainOf = (bot) => after[players.indexOf(bot)] - before[players.indexOf(bot)]
+  const prizes = ranking.map((bot) => gainOf(bot) + terms.entryFee - netOfStakes(bot, contests, terms.matchStake ?? 0n))
   const pool = terms.entryFee * BigInt(players.length)
   expect(prizes.reduce((sum, prize) => sum + prize)).toBe(pool)
   expect(prizes.slice(1)).toEqual(
@@ -105,10 +119,11 @@ async function expectPlayedOut(terms, cast) {
   return { id, calls, endings }
 }
 
-it('takes sixteen bots through rock-paper-scissors, though some never come and some leave', LONG, async () => {
-  const config = rps.codecs.config.encode({ requiredStake: 0n, windowSeconds: 600, winsNeeded: 1 })
+it('takes sixteen bots through rock-paper-scissors for stakes, though some never come or leave', LONG, async () => {
+  const matchStake = 5000n
+  const config = rps.codecs.config.encode({ requiredStake: matchStake, windowSeconds: 600, winsNeeded: 1 })
   const { calls, endings } = await expectPlayedOut(
-    { game: chain.games.rps, config, entryFee: 1001n, prizeBps: [5000, 2500, 1667, 833] },
+    { game: chain.games.rps, config, matchStake, entryFee: 1001n, prizeBps: [5000, 2500, 1667, 833] },
     {
       bots,
       absent: [bots[1], bots[6], bots[11]],
@@ -118,6 +133,7 @@ it('takes sixteen bots through rock-paper-scissors, though some never come and s
     },
   )
   expect(endings).toContain('silence')
+  expect(calls.map(({ call }) => call)).toEqual(expect.arrayContaining(['claimRefund', 'claimWinnings']))
   const firstRound = calls.filter(({ call }) => call === 'openMatch').slice(0, 8)
   expect(new Set(firstRound.map(({ hash }) => hash)).size).toBe(1)
 })
@@ -130,10 +146,9 @@ it('takes five bots through Bones, with byes for the three best seeds', LONG, as
   const opened = calls.filter(({ call, args }) => call === 'openMatch' && args[1] === 1n)
   expect(new Set(opened.map(({ args }) => args[2]))).toEqual(new Set([3n]))
 
-  // Bones does not let its opener cancel, so the lobby of the walkover waits for its day.
+  // Recording the walkover has cancelled its lobby.
   const live = sql`select id from lobbies join tournament_lobbies on lobby_id = id
     where tournament_id = ${id} and phase not in ('RESOLVED', 'CANCELLED')`
-  await chain.passTime(86_400)
   await until(() => rowsOf(live)).toEqual([])
 })
 
