@@ -1,4 +1,4 @@
-import { parseEther, zeroAddress } from 'viem'
+import { getAddress, parseEther, zeroAddress } from 'viem'
 import { privateKeyToAccount } from 'viem/accounts'
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest'
 import { blsKey } from '../../chain/blsKey.js'
@@ -53,6 +53,12 @@ describe('admin', () => {
     expect((await create()).wrong).toContain('DrawNotListed')
     expect(await admin.run('addTournaments')).toMatchObject({ status: 'SENT', address: chain.tournaments })
     expect(await create()).toMatchObject({ status: 'SENT' })
+  })
+
+  it('passes over the tournaments that the indexer is told to ignore', async () => {
+    expect((await admin.run('show')).tournaments).toMatchObject({ address: chain.tournaments })
+    const env = { IGNORED_TOURNAMENTS: getAddress(chain.tournaments) }
+    expect((await admin.run('show', {}, env)).tournaments).toBeNull()
   })
 
   it('opens and closes creation', async () => {

@@ -66,6 +66,13 @@ describe('a divergence', () => {
     expect(await turn()).toMatchObject([{ count: 1, notices: [{ step: 9 }] }])
   })
 
+  it('of a tournament names it, and is told apart from that of another', async () => {
+    await troubles.diverge(7, 8)
+    const [body] = await turn('update replay_divergences set tournament_id = lobby_id, lobby_id = 0, step = 2')
+    expect(body).toMatchObject({ count: 2, notices: [{ tournamentId: '7' }, { tournamentId: '8' }] })
+    expect(body.text).toContain('Tournament 7 diverged in round 2 (STATE)')
+  })
+
   it('is not told if it was cured', async () => {
     await troubles.diverge(7)
     expect(await turn('update replay_divergences set resolved_at = now()')).toEqual([])
