@@ -11,6 +11,7 @@ import { type KeeperBasics, keeperParts } from './keeperParts.js'
 import { createPerformer } from './perform/createPerformer.js'
 import { stillAllowed } from './perform/stillAllowed.js'
 import { runPlanner } from './plan/runPlanner.js'
+import { createPruner } from './record/createPruner.js'
 import { createReporter, type OnOutcome } from './record/createReporter.js'
 import { refuseOtherRole } from './send/claimKey.js'
 import { createReceiptWatcher } from './send/createReceiptWatcher.js'
@@ -29,6 +30,7 @@ export type KeeperOptions = KeeperBasics &
 
 const RESEND_MS = 2000
 const KEY_POLL_MS = 5000
+const PRUNE_EVERY_MS = 3_600_000
 const JOBS_AT_ONCE = { moves: 4, payments: 1 }
 
 /**
@@ -75,15 +77,17 @@ export async function runKeeper(options: KeeperOptions, signal: AbortSignal): Pr
     return false
   }
 
+  const { recordDays } = parts.policy
   const leadKeeper: Task = (signal) =>
     lead({ db, role: 'workers', seconds: leaseSeconds, log }, signal, (lease, signal) =>
       runTogether(signal, [
         (signal) => runPlanner({ ...parts, lease, listener, queues, log }, signal),
         loop('Following receipts', createReceiptWatcher(parts), ['head', 'log'], resendMs / 2),
+        ...(recordDays ? [loop('Pruning records', createPruner(db, recordDays), [], PRUNE_EVERY_MS)] : []),
       ]),
     )
 
-  const tender = { ...parts, stillAllowed: stillAllowed(parts) }
+  const tender = { ...parts, policies: parts, stillAllowed: stillAllowed(parts) }
   await runTogether(signal, [
     leadKeeper,
     loop('Starting the keeper', work, [], 0),

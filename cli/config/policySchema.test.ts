@@ -13,6 +13,7 @@ describe('a policy', () => {
       maxFeePerGas: '1_000 gwei',
       callBudget: 7n,
       lowBalance: 0,
+      recordDays: 90,
       minPot: { [` ${token.toUpperCase()} `]: '1_000_000', Default: 5 },
       minClaim: 2n ** 200n,
       duties: ['Refund ', 'openMatch', ' SENDHOME'],
@@ -24,6 +25,7 @@ describe('a policy', () => {
       maxFeePerGas: 10n ** 12n,
       callBudget: 7n,
       lowBalance: 0n,
+      recordDays: 90,
       minPot: { [token]: 1_000_000n, default: 5n },
       minClaim: 2n ** 200n,
       duties: ['refund', 'openMatch', 'sendHome'],
@@ -38,6 +40,7 @@ describe('a policy', () => {
     [{ minPot: 1e30 }, /minPot.*smallest unit/],
     [{ minClaim: { usdc: 1n } }, /minClaim\.usdc.*token's address/],
     [{ minClaim: { [token]: 1n, [token.toUpperCase()]: 2n } }, /names a token twice/],
+    [{ recordDays: 0 }, /recordDays.*1/],
     [{ duties: ['resign'] }, /duties.*forfeit/],
   ])('refuses %o', (policy, problem) => {
     expect(problemsOf(policy)).toMatch(problem)

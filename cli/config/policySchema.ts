@@ -80,6 +80,6 @@ export const withoutUnset = <T extends object>(policy: T) =>
 export const gamePolicySchema = ofGame.partial().transform(withoutUnset)
 
 export const policySchema = ofGame
-  .extend({ maxFeePerGas: wei, haltSeconds: seconds(1, DAY), lowBalance: wei })
+  .extend({ maxFeePerGas: wei, haltSeconds: seconds(1, DAY), lowBalance: wei, recordDays: z.int().min(1).max(3650) })
   .partial()
   .transform(withoutUnset)

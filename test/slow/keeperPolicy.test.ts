@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import pino from 'pino'
 import { concat, numberToHex, parseEther, parseGwei, zeroAddress } from 'viem'
-import { describe, expect, it } from 'vitest'
+import { beforeAll, beforeEach, describe, expect, it, vi } from 'vitest'
 import { BATCHER_ADDRESS, CREATE2_PROXY } from '../../chain/batcher.js'
 import { deriveRandomnessSecret } from '../../chain/blsKey.js'
 import { readKeeperStatus } from '../../db/readKeeperStatus.js'
@@ -9,6 +9,7 @@ import { readStuck } from '../../db/readStuck.js'
 import { builtInEngines } from '../../engine/index.js'
 import { keeperParts } from '../../workers/keeperParts.js'
 import { loadDuties } from '../../workers/perform/loadDuties.js'
+import { createPruner } from '../../workers/record/createPruner.js'
 import { runDry } from '../../workers/runDry.js'
 import { L1_FEE_ORACLES } from '../../workers/send/createL1Pricer.js'
 import { findRefused } from '../../workers/stuck/findRefused.js'
@@ -340,6 +341,119 @@ describe('policy', () => {
     await mine()
     await expectCalls(lobbyId, ['claimRefund'])
   })
+})
+
+const rowsOf = async (query) => (await query.execute(database.db)).rows
+
+describe('raised fees', () => {
+  const [budget, duties] = [parseEther('0.001'), ['refund']]
+  const isNoOp = ({ input }) => input === '0x'
+
+  // Whatever earlier tests have left due or pending would share a batch, and a budget.
+  beforeAll(async () => {
+    const lobbyId = await cancelled()
+    await keep()
+    const unsettled = sql`
+      select from keeper_transactions where status = 'PENDING' and sender = ${keeperAddress}
+      union all select from duties
+      where closed_at is null and retry_at is not null and kind = 'refund'`
+    const isSettled = async () => (await statusesOf(lobbyId)).includes('DONE') && (await rowsOf(unsettled)).length === 0
+    await vi.waitUntil(isSettled, { timeout: 20_000 }).finally(stopKeeper)
+  })
+  beforeEach(() => forgetSpending())
+
+  async function expectRefundOnceFeesFall(lobbyId) {
+    await mineAt(1n)
+    await chain.client.setAutomine(true)
+    await until(async () => (await endBackoff()) && statusesOf(lobbyId)).toEqual(['DONE'])
+    expect(await callsTo(lobbyId)).toEqual(['claimRefund'])
+  }
+
+  it.each(['lobbyBudget', 'dayBudget'])(
+    'are set aside from the %s, and past it give way to a no-op that strands nothing',
+    async (name) => {
+      const lobbyId = await cancelled()
+      await stopMining()
+      await keep({ policy: { duties, [name]: budget } })
+      await pooled()
+      await mineAt(parseGwei('3'))
+      const { maxFee } = await pooled(({ maxFee }) => maxFee > parseGwei('5'))
+      const { gas, reserved } = (await journal()).at(-1)
+      expect(reserved).toBe(gas * maxFee)
+      expect(await attemptsOf(lobbyId)).toMatchObject([{ cost: reserved }])
+      expect(await rowsOf(sql`select sum(cost) from gas_spend`)).toEqual([{ sum: reserved }])
+
+      await mineAt(parseGwei('100'))
+      expect(await pooled(({ maxFee }) => maxFee > parseGwei('100'))).toSatisfy(isNoOp)
+      await mine()
+      await until(() => reasonsOf(lobbyId)).toContain(name)
+      const [{ status, cost }] = await attemptsOf(lobbyId)
+      expect([status, cost > budget]).toEqual(['MOOT', true])
+      expect(await rowsOf(sql`select sum(cost) from gas_spend`)).toEqual([{ sum: cost }])
+
+      if (name === 'dayBudget') await sql`update gas_spend set hour = hour - interval '1 day'`.execute(database.db)
+      await expectRefundOnceFeesFall(lobbyId)
+    },
+  )
+
+  it('cost a batch only the call whose game cannot pay them', async () => {
+    const [poor, rich] = [await chain.seatBones({ seats: [alice] }), await cancelled()]
+    await cancel(poor)
+    await stopMining()
+    await keep({ policy: { duties }, games: [{ engine: builtInEngines[0], keeper: { dayBudget: budget } }] })
+    await pooled()
+    expect((await journal()).at(-1).calls).toHaveLength(2)
+    await mineAt(parseGwei('100'))
+    await pooled(({ maxFee }) => maxFee > parseGwei('100'))
+    await mine()
+    await until(() => reasonsOf(poor)).toContain("game's dayBudget")
+    expect([await callsTo(poor), await callsTo(rich)]).toEqual([[], ['claimRefund']])
+    await expectRefundOnceFeesFall(poor)
+  })
+
+  it("are not offered for a nonce that is too old to count in the day's budget", async () => {
+    const lobbyId = await cancelled()
+    await stopMining()
+    await keep({ policy: { duties } })
+    await pooled()
+    await rowsOf(sql`update keeper_transactions set created_at = now() - interval '1 day' where status = 'PENDING'`)
+    await mineAt(parseGwei('20'))
+    expect(await pooled(({ maxFee }) => maxFee > parseGwei('20'))).toSatisfy(isNoOp)
+    await mine()
+    await expectRefundOnceFeesFall(lobbyId)
+  })
+})
+
+it('prunes old records if told to, but none that a budget, a nonce or an open duty needs', async () => {
+  const owing = await cancelled([alice, bob, bob])
+  const policy = { duties: ['refund'], minClaim: 2000n }
+  const [paid, young] = [await cancelled([bob, bob]), await cancelled([bob, bob])]
+  await keep({ policy })
+  const isClosed = async (lobbyId) =>
+    (await dutiesOf(lobbyId)).some(({ status, closedAt }) => status === 'DONE' && closedAt)
+  for (const lobbyId of [paid, young, owing]) await until(() => isClosed(lobbyId)).toBe(true)
+  await mine(70)
+  const unfinished = sql`select from keeper_transactions where status in ('PENDING', 'MINED') and sender = ${keeperAddress}`
+  await until(() => rowsOf(unfinished)).toEqual([])
+  const unfinal = await cancelled([bob, bob])
+  await until(() => isClosed(unfinal)).toBe(true)
+  await stopKeeper()
+
+  await rowsOf(sql`update keeper_transactions set created_at = created_at - interval '31 days'`)
+  await rowsOf(sql`update duties set opened_at = opened_at - interval '31 days',
+    closed_at = closed_at - make_interval(days => case when lobby_id = ${young} then 29 else 31 end)`)
+  const needed = () => Promise.all([young, owing, unfinal].flatMap((id) => [dutiesOf(id), attemptsOf(id)]))
+  const [before, journalled] = [await needed(), await journal()]
+  const prune = createPruner(database.db, 30, 3)
+  while (await prune());
+  expect([await dutiesOf(paid), await attemptsOf(paid), await needed()]).toEqual([[], [], before])
+  const stillUsed = await rowsOf(sql`select distinct transaction_id as id from duty_attempts where transaction_id > 0`)
+  expect(new Set((await journal()).map(({ id }) => id))).toEqual(new Set(stillUsed.map(({ id }) => id)))
+  expect(stillUsed.length).toBeLessThan(journalled.length)
+
+  await keep({ policy: { recordDays: 28 } })
+  await until(() => dutiesOf(young)).toEqual([])
+  await expectCalls(owing, ['claimRefund', 'claimRefund'])
 })
 
 describe('a dry run', () => {

@@ -4,8 +4,10 @@ import { numberToHex, parseEther, zeroAddress } from 'viem'
 import { describe, expect, it } from 'vitest'
 import { BATCHER_ADDRESS, batcherDeployment, findBatcher } from '../../chain/batcher.js'
 import { deriveRandomnessSecret } from '../../chain/blsKey.js'
+import { readKeeperFigures } from '../../cli/metrics/readKeeperFigures.js'
 import { failingDuties } from '../../db/failingDuties.js'
 import { builtInEngines, encodeLivenessAction, pvpHubAbi, tournamentsAbi } from '../../engine/index.js'
+import { createPruner } from '../../workers/record/createPruner.js'
 import { runDry } from '../../workers/runDry.js'
 import {
   chain,
@@ -121,6 +123,35 @@ describe('after an outage', () => {
     await chain.passTime(8 * DAY)
     await expectEnd(id, 'FINISHED')
   })
+
+  it('holds a time-out back for ten minutes while its forfeit cannot be sent, and then counts as stuck', async () => {
+    const { id, matches } = await opened(2)
+    const [{ lobbyId, first, second }] = matches
+    await cup.enter(matches[0], first, second)
+    await chain.writeHub(first, 'startLobby', lobbyId, '0x').then(chain.deliver)
+    await chain.passTime(DAY)
+    const policy = { lobbyBudget: 1n }
+    await keep({ policy })
+    const isMove = sql`lobby_id = ${lobbyId} and tournament_id is null and closed_at is null`
+    const tryAgain = sql`update duties set retry_at = now() where ${isMove} and status = 'OVER_BUDGET' returning attempts`
+    await until(async () => (await rowsOf(tryAgain))[0]?.attempts).toBeGreaterThan(4)
+    await stopKeeper()
+    expect(await openDuties(id)).toMatchObject([{ kind: 'recordResult', status: 'DUE' }])
+
+    const stuck = async () => (await readKeeperFigures(database.db)).find(([name]) => name === 'stuck_tournaments')[2]
+    const before = await stuck()
+    await rowsOf(sql`update duties set opened_at = opened_at - interval '10 minutes' where ${isMove}`)
+    expect(await stuck()).toBe(before + 1)
+    await keep({ policy })
+    const results = sql`select result from tournament_lobbies where tournament_id = ${id} order by lobby_id`
+    await until(() => rowsOf(results)).toEqual([{ result: 'TIMED_OUT' }, { result: 'PENDING' }])
+
+    await stopKeeper()
+    await chain.passTime(601)
+    await keep()
+    await expectEnd(id, 'FINISHED')
+    await until(() => rowsOf(sql`select phase from lobbies where id = ${lobbyId}`)).toEqual([{ phase: 'RESOLVED' }])
+  })
 })
 
 describe('a tournament that cannot go on', () => {
@@ -226,4 +257,29 @@ describe('the policy', () => {
     const starts = sql`select status from duties where kind = 'start' and lobby_id = ${match.lobbyId} and closed_at is null`
     await until(() => rowsOf(starts)).toEqual([{ status: 'OVER_BUDGET' }])
   })
+})
+
+it('prunes the old records of a tournament that is wound up, and none that a live one is charged by', async () => {
+  const [live, unfilled] = [await filled(2), await cup.create({ closesIn: 60 })]
+  await chain.passTime(60)
+  await keep()
+  await expectEnd(unfilled, 'CALLED_OFF')
+  await until(async () => (await cup.matches(live))[0]?.lobbyId > 0n).toBe(true)
+  await until(() => openDuties(live)).toEqual([])
+  await chain.client.mine({ blocks: 70 })
+  const unfinal = sql`select from duty_attempts join keeper_transactions sent on sent.id = transaction_id
+    where tournament_id in (${live}, ${unfilled}) and sent.status <> 'FINAL'`
+  await until(() => rowsOf(unfinal)).toEqual([])
+  await stopKeeper()
+
+  const chargesOf = async (id) =>
+    (await rowsOf(sql`select kind from duty_attempts where tournament_id = ${id} order by id`)).map(({ kind }) => kind)
+  expect(await chargesOf(unfilled)).toEqual(['callOff'])
+  await rowsOf(
+    sql`update duties set opened_at = opened_at - interval '2 days', closed_at = closed_at - interval '2 days'`,
+  )
+  const prune = createPruner(database.db, 1)
+  while (await prune());
+  expect(await chargesOf(unfilled)).toEqual([])
+  expect(await chargesOf(live)).toEqual(['startTournament', 'deliver', 'seedPlayers', 'openMatch'])
 })

@@ -47,6 +47,8 @@ export type SendingPolicy = {
   haltSeconds: number
   /** A key with less, in wei, is reported as low. */
   lowBalance: bigint
+  /** How many days of final records are kept. Unset: all of them, for good. */
+  recordDays?: number
 }
 
 export type FullPolicy = KeeperPolicy & SendingPolicy

@@ -6,6 +6,9 @@ import { isOfTournament } from '../duty.js'
 import { type Spending, tryCharge } from '../policy/budgets.js'
 import type { PricedCall } from './priceCalls.js'
 
+export type ChargedCall = Pick<PricedCall, 'duty' | 'errand' | 'cost' | 'budgets' | 'tooDear'>
+
+/** These budgets never refill. So the no-op that took a call back is left out, or a fee spike could strand a pot. */
 async function spentOn(
   db: Db,
   column: 'lobby_id' | 'tournament_id',
@@ -14,25 +17,26 @@ async function spentOn(
   if (ids.length === 0) return new Map()
   const { rows } = await sql<{ id: string; cost: bigint }>`
     select ${sql.ref(column)}::text as id, sum(cost) as cost from duty_attempts
-    where ${sql.ref(column)} = any(${ids}::bigint[]) and transaction_id is not null group by 1`.execute(db)
+    where ${sql.ref(column)} = any(${ids}::bigint[]) and transaction_id is not null and status <> 'MOOT'
+    group by 1`.execute(db)
   return new Map(rows.map(({ id, cost }) => [id, cost]))
 }
 
 /** A tournament's own call is held to no lobby's budget. */
-const chargedLobby = ({ duty }: PricedCall): string | undefined =>
+const chargedLobby = ({ duty }: ChargedCall): string | undefined =>
   duty && !isOfTournament(duty.action) ? duty.lobbyId : undefined
 
 /**
  * Players can make their own skips and forfeits, but not their dice: without those, matches would go to the better seed.
  * And the contract bounds how many calls of its own a tournament needs once it has started.
  */
-const seesTournamentThrough = ({ duty }: PricedCall): boolean =>
+const seesTournamentThrough = ({ duty }: ChargedCall): boolean =>
   !!duty &&
   (isOfTournament(duty.action)
     ? duty.action.kind !== 'startTournament'
     : ['deliver', 'rearm'].includes(duty.action.kind))
 
-async function readSpending(db: Db, calls: readonly PricedCall[]): Promise<Spending> {
+async function readSpending(db: Db, calls: readonly ChargedCall[]): Promise<Spending> {
   const lobbies = await spentOn(
     db,
     'lobby_id',
@@ -51,7 +55,7 @@ async function readSpending(db: Db, calls: readonly PricedCall[]): Promise<Spend
 /** Why each of these calls, taken in order, is over a budget; `undefined` for one that is not. */
 export async function checkBudgets(
   db: Db,
-  calls: readonly PricedCall[],
+  calls: readonly ChargedCall[],
   dayBudget: bigint,
 ): Promise<(string | undefined)[]> {
   if (calls.every(({ errand }) => errand)) return calls.map(({ tooDear }) => tooDear)

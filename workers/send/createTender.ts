@@ -3,17 +3,22 @@ import type { Hex } from 'viem'
 import { isUnfunded, nextNonce } from '../../chain/transact.js'
 import type { KeeperBroadcastRow } from '../../db/keeperTables.js'
 import { printable } from '../../engine/printable.js'
+import type { Policies } from '../policy/policyOf.js'
 import { inTurn } from '../record/inTurn.js'
 import type { SenderOptions } from './createSender.js'
+import { type EnteredRaise, enterRaise, type Raise } from './enterRaise.js'
 import { least, type Market, priceOf, readMarket } from './fees.js'
 import { callsIn, coverNonces, type Entry, type JournalCall, readEntries, release, storeVersion } from './journal.js'
 import { askForFunds, cannotPay } from './keyRecords.js'
 import { isStuck, nextVersion } from './nextVersion.js'
+import { packCalls } from './packCalls.js'
 import { type Key, offer, signVersion } from './signVersion.js'
 
 export type Tender = SenderOptions & {
   /** How long a transaction is left alone after it was sent. */
   resendMs: number
+  /** Whose budgets pay for raised fees. Errands have none. */
+  policies?: Policies
   /** Those of these calls that the chain would still allow, on top of this block. */
   stillAllowed(key: Key, calls: JournalCall[], market: Market, at: 'latest' | 'pending'): Promise<JournalCall[]>
 }
@@ -91,6 +96,16 @@ export function createTender(tender: Tender, key: Key): () => Promise<boolean> {
     }
   }
 
+  async function enter(version: Raise['version'], calls: JournalCall[]): Promise<EnteredRaise> {
+    const { policies } = tender
+    // A no-op asks no budget, so a nonce can always be freed.
+    if (!policies || version.dutyIds.length === 0)
+      return { isStored: await inTurn(db, (tx) => storeVersion(tx, version)), overBudget: [] }
+    const packed = packCalls(calls, address)
+    const cost = BigInt(packed.gas) * version.maxFeePerGas + (await tender.l1FeeOf(packed))
+    return inTurn(db, (tx) => enterRaise(tx, policies, { version, calls, cost }))
+  }
+
   async function tend(entry: Entry, market: Market, { isSuspect, isNext }: Place): Promise<void> {
     const broadcasts = db.selectFrom('keeperBroadcasts').selectAll().where('transactionId', '=', entry.id)
     const versions = await broadcasts.select(isFresh.as('isFresh')).orderBy('version', 'desc').execute()
@@ -103,26 +118,21 @@ export function createTender(tender: Tender, key: Key): () => Promise<boolean> {
     const before = last ? callsIn(entry, last) : []
     const valid = await validCalls(entry, before, market, !!held)
     // One call that has become too dear would otherwise hold up every later nonce.
-    const calls =
-      priceOf(market) > policy.maxFeePerGas ? valid : valid.filter((call) => capOf([call]) >= priceOf(market))
-    const hasChanged = calls.length < before.length
-    const standing = {
-      last,
-      holdsLast: !!last && held === last,
-      holdsAny: !!held,
-      hasChanged,
-      isNext,
-      market,
-      cap: capOf(calls),
-    }
-    const fees = nextVersion(standing)
-    signal.throwIfAborted()
-    if (fees === 'wait') return
-    if (fees === 'repeat') return last?.raw ? send(entry, { hash: last.hash, raw: last.raw }, true) : undefined
+    let calls = priceOf(market) > policy.maxFeePerGas ? valid : valid.filter((call) => capOf([call]) >= priceOf(market))
+    const standing = { last, holdsLast: !!last && held === last, holdsAny: !!held, isNext, market }
+    // So would one whose budgets cannot pay for the raise. Each round has fewer calls, down to a no-op.
+    for (;;) {
+      const fees = nextVersion({ ...standing, hasChanged: calls.length < before.length, cap: capOf(calls) })
+      signal.throwIfAborted()
+      if (fees === 'wait') return
+      if (fees === 'repeat') return last?.raw ? send(entry, { hash: last.hash, raw: last.raw }, true) : undefined
 
-    const signed = await signVersion(key, { nonce: entry.nonce, calls, fees, market })
-    const version = { ...signed, transactionId: entry.id, version: (last?.version ?? -1) + 1 }
-    if (await inTurn(db, (tx) => storeVersion(tx, version))) await send(entry, signed, false)
+      const signed = await signVersion(key, { nonce: entry.nonce, calls, fees, market })
+      const version = { ...signed, transactionId: entry.id, version: (last?.version ?? -1) + 1 }
+      const { isStored, overBudget } = await enter(version, calls)
+      if (overBudget.length === 0) return isStored ? send(entry, signed, false) : undefined
+      calls = calls.filter(({ duty }) => !duty || !overBudget.includes(duty.id))
+    }
   }
 
   /** A nonce below ours that the journal lacks is a gap, unless the node holds somebody else's transaction for it. */

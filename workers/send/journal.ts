@@ -91,17 +91,19 @@ export async function recordFate(
   { status, mined, outcomeOf, isReleased }: Fate,
 ): Promise<Recorded[]> {
   const { hash = null, blockNumber = null, blockHash = null, gasUsed = null, cost = null } = mined ?? {}
-  const { numUpdatedRows } = await tx
+  const moved = await tx
     .updateTable('keeperTransactions')
     .set({ status, hash, blockNumber, blockHash, gasUsed, cost, isReleased: isReleased ?? entry.isReleased })
     .where('id', '=', entry.id)
     .where(
       sql<boolean>`(status, block_hash::text, is_released) is not distinct from (${entry.status}, ${entry.blockHash}::text, ${entry.isReleased}::boolean)`,
     )
+    // A raise may have added to it since the entry was read.
+    .returning('reserved')
     .executeTakeFirst()
-  if (numUpdatedRows === 0n) return []
+  if (!moved) return []
 
-  const total = cost ?? (status === 'PENDING' ? entry.reserved : 0n)
+  const total = cost ?? (status === 'PENDING' ? moved.reserved : 0n)
   const duties = dutiesOf(entry)
   if (duties.length === 0) {
     await addSpending(tx, entry.id, [{ cost: total - (entry.cost ?? entry.reserved) }])
