@@ -135,6 +135,11 @@ describe('after an outage', () => {
     const isMove = sql`lobby_id = ${lobbyId} and tournament_id is null and closed_at is null`
     const tryAgain = sql`update duties set retry_at = now() where ${isMove} and status = 'OVER_BUDGET' returning attempts`
     await until(async () => (await rowsOf(tryAgain))[0]?.attempts).toBeGreaterThan(4)
+    // A job drops a result that comes with its lobby's move. So the move rests, while a later duty is done.
+    await rowsOf(sql`update duties set retry_at = now() + interval '1 hour' where ${isMove}`)
+    const later = await cup.create({ closesIn: 60 })
+    await chain.passTime(60)
+    await expectEnd(later, 'CALLED_OFF')
     await stopKeeper()
     expect(await openDuties(id)).toMatchObject([{ kind: 'recordResult', status: 'DUE' }])
 
