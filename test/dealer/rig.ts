@@ -91,6 +91,15 @@ export function holdRequests(part) {
   return { count: () => held.length, release }
 }
 
+/** For the rest of the test, as if it had been down for a minute. */
+export async function stopIndexer() {
+  await indexer.stop()
+  await sql`update chain set checked_at = now() - interval '1 minute'`.execute(database.db)
+  onTestFinished(async () => {
+    indexer = await startRoles(chain, database, { roles: ['indexer'] })
+  })
+}
+
 export const killDealers = () => Promise.all(processes.map((one) => one.stop('SIGKILL')))
 export const mine = (blocks = 1) => chain.client.mine({ blocks })
 export const until = (read) => expect.poll(read, { interval: 50 })

@@ -33,6 +33,7 @@ import {
   stageOf,
   startDealer,
   stateOf,
+  stopIndexer,
   until,
 } from '../dealer/rig.js'
 import { log } from '../support/chain.js'
@@ -328,6 +329,9 @@ describe('a card is revealed', () => {
     await table.act(alice, pushflipMoves.hit)
     await mine(CONFIRMATIONS)
     await until(simulations.count).toBeGreaterThan(0)
+    const jobs = createQueue(`dealer-${dealer.slice(2, 10)}`, { ...chain, databaseUrl: database.url, redisUrl, log })
+    onTestFinished(jobs.close)
+    expect((await jobs.queue.getActive()).map(({ data }) => data)).toContainEqual({ lobbyId: String(table.lobbyId) })
     await chain.client.setAutomine(false)
     const args = [table.lobbyId, encodeLivenessAction('RESIGN')]
     const data = encodeFunctionData({ abi: pvpHubAbi, functionName: 'submitLobbyAction', args })
@@ -364,5 +368,25 @@ describe('a card is revealed', () => {
     expect(await rowOf(waiting)).toBeUndefined()
     balances.release()
     await mineUntil(async () => (await stateOf(waiting)).bond).toBe(2000n)
+  })
+
+  it('at two tables at once, and again after a reorg, while the indexer is down', async () => {
+    const tables = [await seatTable(), await seatTable()]
+    await mineUntil(() => Promise.all(tables.map(stageOf))).toEqual(['ENTROPY', 'ENTROPY'])
+    await stopIndexer()
+    for (const one of tables) await deliver(one)
+    await mineUntil(() => Promise.all(tables.map(stageOf))).toEqual(['TURN', 'TURN'])
+    for (const one of tables) await one.act(alice, pushflipMoves.hit)
+    await mine(CONFIRMATIONS)
+    const reveals = async () => (await Promise.all(tables.map((one) => errandsOf(one, 'REVEAL')))).flat()
+    await until(reveals).toMatchObject([{ status: 'MINED' }, { status: 'MINED' }])
+
+    const counts = async () => (await Promise.all(tables.map(stateOf))).map(cardsRevealed)
+    const [first] = (await reveals()).map(({ blockNumber }) => blockNumber).sort((a, b) => Number(a - b))
+    const sends = holdRequests('eth_sendRawTransaction')
+    await reorgFrom(first)
+    expect(await counts()).toEqual([0, 0])
+    sends.release()
+    await mineUntil(counts).toEqual([1, 1])
   })
 })

@@ -20,6 +20,13 @@ const PATIENCE = 5
 const RETIRED_PATIENCE = 15
 /** What a retired key has released may never be mined, and is asked about only this often. */
 const ABANDONED_POLL_MS = 60_000
+/** Two of the indexer's heartbeats. */
+const BLIND_AFTER_SECONDS = 10
+
+type Unfinal = { sender: Address; headHash: Hex | null } & Record<
+  'hasPending' | 'isRetired' | 'isReleased' | 'isBlind',
+  boolean
+>
 
 const taken: Fate = {
   status: 'TAKEN',
@@ -124,17 +131,18 @@ export function createReceiptWatcher(watcher: Watcher): () => Promise<boolean> {
   }
 
   return async () => {
-    type Row = { sender: Address; hasPending: boolean; isRetired: boolean; isReleased: boolean; headHash: Hex | null }
-    const { rows } = await sql<Row>`
+    const { rows } = await sql<Unfinal>`
       select sender, bool_or(status = 'PENDING') as has_pending, (select head_hash from chain),
+        (select checked_at < now() - make_interval(secs => ${BLIND_AFTER_SECONDS}) from chain) as is_blind,
         bool_and(status = 'PENDING' and is_released) as is_released,
         not exists (
           select from keeper_keys where address = sender and seen_at > now() - make_interval(secs => ${KEY_RETIRED_SECONDS})
         ) as is_retired
       from keeper_transactions where status in ('PENDING', 'MINED') and ${isOurs} group by sender`.execute(db)
     const headHash = rows[0]?.headHash ?? null
-    const isNewHead = headHash !== last.headHash
-    if (!isNewHead && Date.now() - last.at < resendMs) return false
+    if (headHash === last.headHash && Date.now() - last.at < resendMs) return false
+    // The dealer goes on while the indexer is down, and the head is then anyone's guess.
+    const isNewHead = headHash !== last.headHash || rows[0]?.isBlind === true
 
     const asksAll = Date.now() - askedOfAbandonedAt >= ABANDONED_POLL_MS
     if (asksAll) askedOfAbandonedAt = Date.now()
