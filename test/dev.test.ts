@@ -155,6 +155,12 @@ describe('dev with its bots', { timeout: ENDINGS_MS }, () => {
     await expectEndings('hands', [{ keeper: [] }, { keeper: ['FORFEIT'] }])
   })
 
+  it('has its bots play a tournament to the end, and another open or under way', async () => {
+    const statuses = async () => (await ask('{ tournaments { nodes { status } } }')).tournaments.nodes
+    const wanted = [{ status: 'FINISHED' }, { status: expect.toBeOneOf(['OPEN', 'DRAWING', 'PLAYING']) }]
+    await expect.poll(statuses, { interval: 500, timeout: ENDINGS_MS }).toEqual(expect.arrayContaining(wanted))
+  })
+
   it('names the console first, and offers a visitor each game that has an engine', async () => {
     const [, url] = await dev.waitFor(/is ready\.\s+Console +(\S+)/)
     expect((await fetch(url)).headers.get('content-type')).toMatch(/^text\/html/)

@@ -22,6 +22,7 @@ type Series = { fixture: Fixture; game: Address; bots: readonly Bot[] }
 
 const PLAYING_POLL_MS = 400
 const WAITING_POLL_MS = 1000
+const LONGEST_RETRY_MS = 30_000
 /** Doubles with each failure in a row. */
 const FIRST_RETRY_MS = 3000
 /** Three rounds of three lobbies each. */
@@ -110,7 +111,7 @@ async function organise(chain: TournamentChain, series: readonly [Series, ...Ser
       if (chain.signal.aborted) return
       log.warn(`The bots of the tournaments will try again: ${describeError(error)}`)
       await pause(retryMs, chain.signal)
-      retryMs *= 2
+      retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS)
     }
   }
 }
