@@ -3,6 +3,7 @@ import { readSyncStatus } from '../../../db/readSyncStatus.js'
 import { showProgress } from '../../../db/showProgress.js'
 import { bindRules, type GameEngine } from '../../../engine/index.js'
 import { SetupError } from '../../../engine/setupError.js'
+import { hasDeals } from '../../../replay/deals/followDeals.js'
 import { type GameReport, replayGame } from '../../../replay/replayGame.js'
 import { describeDivergence } from '../../../replay/report/describeDiff.js'
 import { printJson } from '../../printReport.js'
@@ -31,6 +32,9 @@ export async function tryEngine(context: Context, { game, candidate, json }: Tri
   if (!engine) throw new SetupError(`Game ${game} has no engine. Give --engine, or add one to potkeeper.config.ts.`)
   const notReady = (await readSyncStatus(db))?.notReady
   if (notReady) log.warn(`The newest matches may be missing. ${notReady}`)
+
+  if (hasDeals(engine.descriptor))
+    log.warn('This checks the rules, and no proofs. `potkeeper replay <lobby>` and the replay role check those.')
 
   const rules = bindRules(engine)
   const stage = { ...history, rulesOf: () => rules }
