@@ -51,6 +51,14 @@ async function fill(db, size) {
     .execute(db)
 }
 
+/** Plans would otherwise vary with when autovacuum comes by, and with which participants `analyze` samples. */
+const SAME_PLANS = `
+  alter table participants alter column refunded set statistics 200;
+  ${'lobbies participants invitees observations waits stuck_lobbies events'
+    .split(' ')
+    .map((table) => `alter table ${table} set (autovacuum_enabled = false);`)
+    .join('')}`
+
 const databases = []
 beforeAll(async () => {
   // They are filled as the last release left them, so this is also the test of the upgrade.
@@ -63,6 +71,7 @@ beforeAll(async () => {
     const database = await createTestDatabase({ migrated: false })
     databases.push({ ...database, size })
     await migrate(database.db, released)
+    await sql.raw(SAME_PLANS).execute(database.db)
     await fill(database.db, size)
     expect(await migrate(database.db)).toContain('0007_lobby_lists.sql')
     await sql`analyze`.execute(database.db)
