@@ -90,9 +90,10 @@ export function readFrame(reading: Reading, cause: UpdateCause, since: Mark | un
     const noteDeadline = (time: bigint): void => void deadlines.add(time)
     const notePlayer = (address: Address): void => void shown.players.add(address)
     const result = await service.executeIn({ ...context, catalogue, noteDeadline, notePlayer }, operation, update)
-    for (const id of await readPassingLobbies(db, [...shown.players])) shown.lobbies.add(id)
     for (const time of deadlines) probes.push(({ chainTime }) => chainTime >= time)
     const isFaulty = result.errors?.some(({ extensions }) => PASSING.includes(String(extensions.code))) ?? false
+    // After a timeout the snapshot takes no more statements, and a faulty frame is read again anyway.
+    if (!isFaulty) for (const id of await readPassingLobbies(db, [...shown.players])) shown.lobbies.add(id)
     const { json, digest } = serialise(result, watch.labels)
     // A result that lost all its data has told of no reorg and no divergence.
     if (isFaulty && !result.data)

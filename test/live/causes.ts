@@ -149,6 +149,17 @@ describe('an update', () => {
     live.seen.failing = undefined
     await shows(lobby, { replay: { status: 'VERIFIED' } })
   })
+
+  it("has such an error for a player's field too, when the snapshot fails from then on", async () => {
+    await enter(await openBones(), chain.players[0])
+    await synced()
+    live.seen.failing = /from replays|from waits where actor = any/
+    const latestLobby = 'player { lobbies(first: 1) { nodes { replay { status } } } }'
+    const player = live.watch(`subscription { player(address: "${chain.players[0]}") { ${latestLobby} } }`)
+    await until(() => expect(player.results).toMatchObject([{ errors: [{ message: 'Unexpected error.' }] }]))
+    live.seen.failing = undefined
+    await until(() => expect(latest(player)?.player.lobbies.nodes).toEqual([{ replay: { status: 'VERIFIED' } }]))
+  })
 })
 
 describe('a selection that reaches beyond its subject', () => {
