@@ -21,9 +21,10 @@ export const limits = {
 
   // What only the data can tell. Passing one of these fails the whole response.
 
-  responseBytes: 64_000_000,
+  /** A little under what a string can hold. */
+  responseBytes: 500_000_000,
   /** Those that are selected of each item of a list, times the items that it has. */
-  responseFields: 5_000_000,
+  responseFields: 25_000_000,
 
   // What one process takes on at once.
 

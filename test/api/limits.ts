@@ -123,9 +123,9 @@ describe('limits', () => {
 
   it('refuse a response that aliases have made too large, by POST and by GET', async () => {
     await addLobbies({ config: `0x${'00'.repeat(500_000)}` })
-    const query = `{ lobby(id: 1) { ${aliased(65, 'config')} } }`
-    expect(await ask(query)).toEqual(tooLarge('64000000 bytes'))
-    expect(await (await fetch(`${url}?${new URLSearchParams({ query })}`)).json()).toEqual(tooLarge('64000000 bytes'))
+    const query = `{ lobby(id: 1) { ${aliased(600, 'config')} } }`
+    expect(await ask(query)).toEqual(tooLarge('500000000 bytes'))
+    expect(await (await fetch(`${url}?${new URLSearchParams({ query })}`)).json()).toEqual(tooLarge('500000000 bytes'))
     expect(seen.logged).toEqual([])
   })
 
