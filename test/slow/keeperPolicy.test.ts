@@ -7,8 +7,6 @@ import { deriveRandomnessSecret } from '../../chain/blsKey.js'
 import { readKeeperStatus } from '../../db/readKeeperStatus.js'
 import { readStuck } from '../../db/readStuck.js'
 import { builtInEngines } from '../../engine/index.js'
-import { keeperParts } from '../../workers/keeperParts.js'
-import { loadDuties } from '../../workers/perform/loadDuties.js'
 import { createPruner } from '../../workers/record/createPruner.js'
 import { runDry } from '../../workers/runDry.js'
 import { L1_FEE_ORACLES } from '../../workers/send/createL1Pricer.js'
@@ -48,7 +46,7 @@ import {
   until,
   warnings,
 } from '../keeper/rig.js'
-import { log, mockArtifact } from '../support/chain.js'
+import { mockArtifact } from '../support/chain.js'
 import { caughtUp } from '../support/roles.js'
 
 const times = async (count, make) => {
@@ -184,13 +182,7 @@ describe('policy', () => {
     await keep({ policy: { callBudget: 1n } })
     for (const lobbyId of [small, refund]) await until(() => statusesOf(lobbyId)).toEqual(['OVER_BUDGET'])
     await stopKeeper()
-    const tighter = { minPot: 2001n, minClaim: 2000n }
-    // A job that is still on the queue reaches a worker before any planner has seen the new policy.
-    const queued = [...(await dutiesOf(small)), ...(await dutiesOf(refund))].map(({ id }) => id)
-    const basics = { ...chain, db: database.db, randomnessSecret: chain.keeperKey, engines: [], games: [], log }
-    const loadUnder = (policy) => loadDuties(keeperParts({ ...basics, policy }), queued)
-    expect([(await loadUnder({})).length, await loadUnder(tighter)]).toEqual([2, []])
-    await keep({ policy: tighter })
+    await keep({ policy: { minPot: 2001n, minClaim: 2000n } })
     await until(() => reasonsOf(refund)).toContain('minClaim')
     await until(() => reasonsOf(small)).toContain('minPot')
     expect(await sentTo(small, refund)).toEqual([])
@@ -198,6 +190,25 @@ describe('policy', () => {
     await keep()
     await expectCalls(small, ['ADVANCE'])
     await expectCalls(refund, ['claimRefund'])
+  })
+
+  it('leaves a payment that was on its way when the policy came to forbid it, and then lost its nonce', async () => {
+    const lobbyId = await cancelled()
+    await stopMining()
+    await keep({ resendMs: 60_000 })
+    const { hash } = await pooled()
+    await stopKeeper()
+    await chain.client.dropTransaction({ hash })
+    await chain.client.setAutomine(true)
+    await chain.transact(keeperAddress, { to: keeperAddress, data: '0x' })
+    await keep({ policy: { minClaim: 2000n } })
+    await until(() => dutiesOf(lobbyId)).toMatchObject([
+      { status: 'LEFT', reason: expect.stringContaining('minClaim') },
+    ])
+    expect(await sentTo(lobbyId)).toEqual([])
+    await stopKeeper()
+    await keep()
+    await expectCalls(lobbyId, ['claimRefund'])
   })
 
   it('sends a call that only just fits a transaction', async () => {

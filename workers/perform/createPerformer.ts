@@ -125,6 +125,11 @@ export function createPerformer(performer: Performer): (job: JobData) => Promise
       report(recorded)
     }
 
+    const forbidden = [...open.values()].flatMap((duty): Outcome[] =>
+      duty.left ? [{ ...faultOf(duty, duty.left), status: 'LEFT', isWarnedOf: true }] : [],
+    )
+    if (forbidden.length > 0) await record(forbidden)
+    if (open.size === 0) return
     await send(open, mark, record).catch(async (error) => {
       if (!signal.aborted) await record([...open.values()].map((duty) => faultOf(duty, error)))
     })

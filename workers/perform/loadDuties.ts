@@ -14,6 +14,8 @@ export type OpenDuty = Pick<Duty, 'id' | 'lobbyId' | 'game' | 'task'> & {
   hasFailed?: boolean
   /** The transaction that has done it already, if it is due all the same. */
   doneIn?: Hex | null
+  /** Why this worker's policy forbids it. A job or a transaction can outlive the policy that planned it. */
+  left?: string | undefined
 }
 
 /** The journal's last id. Whatever is entered later may have raced with what is read after this. */
@@ -41,9 +43,9 @@ export async function loadDuties(loader: Policies & { db: Db }, ids: readonly st
     const game = { address, rulesId, rulesVersion }
     const policy = policyOf(loader, game)
     const stakes = { token, amount, isOfTournament: duty.task.tournamentId !== undefined }
-    // A job outlives the policy that it was queued under, and may run before the planner has looked again.
-    if (moved.has(duty.lobbyId) || duty.task.actions.some(({ kind }) => whyLeft(kind, policy, stakes))) return []
+    const left = duty.task.actions.map(({ kind }) => whyLeft(kind, policy, stakes)).find(Boolean)
+    if (moved.has(duty.lobbyId)) return []
     if (duty.task.step !== undefined) moved.add(duty.lobbyId)
-    return [{ ...duty, game, policy }]
+    return [{ ...duty, game, policy, left }]
   })
 }
