@@ -28,7 +28,7 @@ const tablesFor = (cutoff: RawBuilder<Date>): Table[] => [
     key: 'number',
     writtenAt: 'opened_at',
     isSpare: sql`closed_at < ${cutoff} and ${isWoundUp('duties.tournament_id')}
-      and (lobby_id = ${NO_LOBBY} or exists (
+      and (lobby_id = ${NO_LOBBY} and duties.tournament_id is not null or exists (
         select from lobbies where id = duties.lobby_id and phase in ('RESOLVED', 'CANCELLED') and held = 0
           and ${isFinal('lobbies.position')}))
       and not exists (
