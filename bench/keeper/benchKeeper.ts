@@ -96,6 +96,7 @@ const idle: Part = async ({ idle: lobbies, idleBlocks: blocks }, results) => {
       ...Object.entries(work).map(([name, read]) => row(name.replace(/\B[A-Z]/g, ' $&').toLowerCase(), read)),
     ],
   )
+  for (const { lobbies, solvencyMs } of costs) results.figure(`idle${lobbies}SolvencyCheckMs`, solvencyMs)
   for (const [name, read] of Object.entries(work))
     for (const cost of costs) results.figure(`idle${cost.lobbies}${name}`, read(cost))
 }

@@ -15,11 +15,14 @@ export type IdleCost = {
   buffers: number
   sqlMs: number
   cpuMs: number
+  /** Not for a block, and in no other figure: the sum of what the hub owes, which is checked every 30 s. */
+  solvencyMs: number
 }
 
 export type IdleOptions = { lobbies: number; blocks: number; blockSeconds?: number }
 
 export const REAL_LOBBIES = 100
+const isSolvency = sql`query like '%with amounts (token, to_players, fees)%'`
 const copiedTables = ['lobbies', 'participants', 'contributions', 'steps', 'observations', 'waits']
 
 /** Copies the real lobbies' rows under new ids, and leaves each on the agenda as a changed lobby is. */
@@ -80,8 +83,9 @@ export async function measureIdle(stage: Stage, { lobbies, blocks, blockSeconds 
         select sum(calls)::float / ${blocks} as statements, sum(rows)::float / ${blocks} as rows,
           sum(shared_blks_hit + shared_blks_read)::float / ${blocks} as buffers,
           sum(total_exec_time) / ${blocks} as sql_ms,
+          (select coalesce(max(mean_exec_time), 0) from pg_stat_statements where ${isSolvency}) as solvency_ms,
           (select count(*)::int from agenda where due_at > ${book.head.timestamp}) as lobbies
-        from pg_stat_statements`.execute(db)
+        from pg_stat_statements where not ${isSolvency}`.execute(db)
       if (!rows[0]?.statements) throw new Error("None of the roles' statements were counted.")
       return { ...rows[0], indexerCalls, workersCalls, cpuMs }
     }
