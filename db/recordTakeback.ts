@@ -51,11 +51,11 @@ async function recordLobbies(tx: Db, { reader, revision, lobbyIds, tournamentIds
     select ${reader}::text, ${revision}::int8 where exists (select from listings where position > ${to})`.execute(tx)
 }
 
-/** The projection may already have dropped the lobby, and then only its own takeback knows the game. */
+/** The projection may already have dropped the lobby or tournament, and then only its own takeback knows the game. */
 async function recordDivergences(tx: Db, { reader, revision, lobbyIds, tournamentIds, to }: Takeback): Promise<void> {
   await sql`
     with lost as (
-      select position, kind, lobby_id from replay_divergences
+      select position, kind, lobby_id, tournament_id from replay_divergences
       where position > ${to}
         and (tournament_id is null and lobby_id = any(${lobbyIds}::int8[]) or tournament_id = any(${tournamentIds}::int8[]))
     ), forgotten as (
@@ -64,11 +64,13 @@ async function recordDivergences(tx: Db, { reader, revision, lobbyIds, tournamen
     insert into takebacks (reader, revision, lobby_id, game, kinds)
     select ${reader}::text, ${revision}::int8, lobby_id,
       coalesce(
+        (select game from tournaments where id = lost.tournament_id),
+        (select game from takebacks where tournament_id = lost.tournament_id and lobby_id is null order by revision desc limit 1),
         (select game from lobbies where id = lost.lobby_id),
         (select game from takebacks where reader = 'projection' and lobby_id = lost.lobby_id order by revision desc limit 1)
       ),
       array_agg(distinct kind)
-    from lost group by lobby_id`.execute(tx)
+    from lost group by lobby_id, tournament_id`.execute(tx)
 }
 
 /** Notes what a reader is about to take back. It shares the rewind's transaction, so both are seen or neither. */

@@ -114,6 +114,8 @@ export function concerns(watch: Watch, shown: Shown | undefined, news: News): bo
   for (const [id, sources] of news.lobbies) {
     if (!matters(id, sources)) continue
     const facts = news.facts.get(id)
+    // A tournament's divergence may be filed under its draw, whose game is another.
+    if (subject === 'replayDivergences' && sources.has('replay_divergences')) return true
     // After a reorg, the facts no longer say whom it concerned.
     if (!facts || sources.has('takebacks') || shown?.lobbies.has(id)) return true
     if (subject === 'player' && !shown) return true

@@ -1,9 +1,11 @@
 import { sql } from 'kysely'
+import { zeroHash } from 'viem'
 import { describe, expect, it } from 'vitest'
 import { liveLimits } from '../../api/live/liveLimits.js'
 import { requestRebuild } from '../../db/followLog.js'
 import { bones, builtInEngines } from '../../engine/index.js'
 import { driftedBones } from '../support/driftedBones.js'
+import { createTournaments } from '../support/tournaments.js'
 import { playKnockOut } from '../support/traffic.js'
 import { chain, database, fork, live, mocks, openBones, restartRoles, startAnother, synced } from './stage.js'
 
@@ -13,13 +15,12 @@ const FOUND = `subscription ($where: ReplayDivergenceFilter, $resume: String) {
 const positions = ({ divergences }) => divergences.map(({ position }) => Number(position))
 
 /** Files divergences at these positions, in this order, as previews do. */
-const file = (lobbyId, at) =>
+const file = (lobbyId, at, tournamentId = null) =>
   sql`
     insert into replay_divergences
-      (position, lobby_id, seq, block_number, step, kind, event, engine_value, chain_value, diff, transaction_hash)
-    select at, ${lobbyId}, 0, 1, 0, 'PREVIEW', 'LobbyOpened', '1', '2', '[]', '0x00' from unnest(${at}::int8[]) at`.execute(
-    database.db,
-  )
+      (position, lobby_id, seq, block_number, step, kind, event, engine_value, chain_value, diff, transaction_hash, tournament_id)
+    select at, ${lobbyId}, 0, 1, 0, 'PREVIEW', 'LobbyOpened', '1', '2', '[]', '0x00', ${tournamentId}::int8
+    from unnest(${at}::int8[]) at`.execute(database.db)
 const unfile = (lobbyId) => database.db.deleteFrom('replayDivergences').where('lobbyId', '=', lobbyId).execute()
 
 describe('divergences', () => {
@@ -44,6 +45,30 @@ describe('divergences', () => {
     expect(await live.watch(FOUND, { where, resume: update.resume }).next()).toMatchObject({ reorged: true })
     await live.settled()
     expect(others.untaken()).toEqual([])
+  })
+
+  it("of a tournament follow its game's filter, though they are filed under its draw", async () => {
+    const cup = createTournaments(chain)
+    const players = [0xe001, 0xe002].map((number) => `0x${number.toString(16).padStart(40, '0')}`)
+    for (const player of players) await chain.equip(player)
+    const id = await cup.create({ size: 2 })
+    await cup.join(id, ...players)
+    const { events } = await cup.write(chain.owner, 'start', id)
+    await mocks.answer(events[0].lobbyId, zeroHash)
+    await cup.write(chain.owner, 'seedPlayers', id)
+    const reorg = await fork()
+    await cup.playOut(id)
+    await synced()
+    const row = database.db.selectFrom('tournaments').selectAll().where('id', '=', id)
+    const { game, drawLobbyId, position } = await row.executeTakeFirstOrThrow()
+    const found = live.watch(FOUND, { where: { game } })
+    expect((await found.next()).divergences).toEqual([])
+    await live.settled()
+
+    await file(drawLobbyId, [position], id)
+    expect(positions(await found.next())).toEqual([Number(position)])
+    await reorg()
+    expect(await found.next()).toMatchObject({ reorged: true, divergences: [] })
   })
 
   it('that a new engine finds in old events come after a reconnect, and so does their cure', async () => {
