@@ -1,6 +1,6 @@
 import type { GraphQLResolveInfo } from 'graphql'
 import type { Context } from '../createContext.js'
-import type { Resolvers } from '../generated/resolvers.js'
+import type { Resolvers, SubscriptionLobbiesArgs } from '../generated/resolvers.js'
 import type { Connection } from '../paging/createConnection.js'
 import type { Tournament } from '../tournaments/sources.js'
 import type { Lobby } from '../viewer/sources.js'
@@ -13,7 +13,11 @@ async function query<Result>(name: string, args: object, context: Context, info:
 
 const subscription = {
   lobby: (update: Update, { id }: { id: bigint }) => ({ ...update, id }),
-  lobbies: (update: Update, { resume: _, ...page }: { resume?: string }) => ({ ...update, page }),
+  lobbies: (update: Update, { where, orderBy, first }: SubscriptionLobbiesArgs) => ({
+    ...update,
+    // Given a null, the query would fall back on its own defaults.
+    page: { where, orderBy: orderBy ?? 'ID_DESC', first: first ?? 20 },
+  }),
   player: (update: Update, { address }: { address: string }) => ({ ...update, address }),
   tournament: (update: Update, { id }: { id: bigint }) => ({ ...update, id }),
   replayDivergences: (update: Update) => update,

@@ -29,6 +29,16 @@ describe.each(['sse', 'ws'])('a subscription over %s', (transport) => {
     expect(waited.results).toHaveLength(1)
   })
 
+  it('takes a null order for its default, which has the newest first', async () => {
+    const ids = [await openBones(), await openBones()]
+    const list = live.watch(
+      'subscription { lobbies(orderBy: null, first: 1) { lobbies { nodes { id } } } }',
+      {},
+      transport,
+    )
+    expect((await list.next()).lobbies.nodes).toEqual([{ id: String(ids[1]) }])
+  })
+
   it('gives lists, divergences and the status', async () => {
     const id = await openBones()
     const list = live.watch('subscription { lobbies(first: 1) { lobbies { nodes { id } } } }', {}, transport)
