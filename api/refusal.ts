@@ -33,6 +33,9 @@ export function httpRefusal(code: RefusalCode, message: string, status: number, 
   return new GraphQLError(message, { extensions: { code, http: { status, headers } } })
 }
 
+export const originNotAllowed = (): GraphQLError =>
+  httpRefusal('ORIGIN_NOT_ALLOWED', "This page's origin is not in the server's CORS_ORIGINS.", 403)
+
 export const serverBusy = (): GraphQLError =>
   httpRefusal('SERVER_BUSY', 'The server has more requests than it can answer. Try again in a moment.', 503, 1)
 

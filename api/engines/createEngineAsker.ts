@@ -54,7 +54,7 @@ export function createEngineAsker(db: Db): EngineAsker {
     left.entries -= lobby.contributionCount
     const ledger = await batches.load(lobby)
     if (ledger) return ledger
-    throw refusal('LOBBY_CHANGED', `A reorg or a rebuild changed lobby ${lobby.id} while it was read. Ask again.`)
+    throw refusal('LOBBY_CHANGED', `The stored ledger of lobby ${lobby.id} does not match it. Ask again.`)
   }
 
   function ledgerOf(lobby: LobbyHeader): Promise<Ledger> {

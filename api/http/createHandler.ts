@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { GraphQLError } from 'graphql'
 import type { Service } from '../createService.js'
 import { limits } from '../limits/limits.js'
-import { httpRefusal } from '../refusal.js'
+import { originNotAllowed } from '../refusal.js'
 import { allowOrigin } from './allowOrigin.js'
 import { jsonWantedBy, plainParams } from './plainRequest.js'
 import { readBody } from './readBody.js'
@@ -37,8 +37,7 @@ export function createHandler(service: Service, fallback: Fallback): Handler {
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const type = jsonWantedBy(request)
     if (!guard.allowsOrigin(request.headers.origin, request.headers.host)) {
-      const error = httpRefusal('ORIGIN_NOT_ALLOWED', "This page's origin is not in the server's CORS_ORIGINS.", 403)
-      return sendResult(response, { errors: [error] }, type)
+      return sendResult(response, { errors: [originNotAllowed()] }, type)
     }
     allowOrigin(request, response)
     // It is not counted, as a browser would hide its refusal from the page.

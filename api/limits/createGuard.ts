@@ -45,7 +45,7 @@ export function createGuard(policy: Policy): Guard {
       const counted = subscriptions(client)
       if (counted === 'client') {
         const message = `This address has ${maxSubscriptionsPerClient} subscriptions, which is the limit. End one first.`
-        return httpRefusal('TOO_MANY_SUBSCRIPTIONS', message, 429)
+        return httpRefusal('TOO_MANY_SUBSCRIPTIONS', message, 429, 5)
       }
       if (counted !== 'server') return counted
       const message = `This server has ${maxSubscriptions} subscriptions, which is its limit. Try again later.`

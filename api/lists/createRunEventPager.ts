@@ -1,16 +1,16 @@
 import { sql } from 'kysely'
 import type { Db } from '../../db/connect.js'
 import type { RunEvent } from '../../engine/replay/seatRun.js'
+import { checkSeat } from '../checkSeat.js'
 import { isUncut } from '../loaders/loadRuns.js'
 import type { Connection, PageArgs } from '../paging/createConnection.js'
 import { createLobbyPager, type Pager } from '../paging/createPager.js'
 import type { List } from '../paging/list.js'
-import { refusal } from '../refusal.js'
 
 type Filter = { seat?: number | null; kind?: string | null }
 
 export function listRunEvents({ seat, kind }: Filter): List<RunEvent> {
-  if (typeof seat === 'number' && seat < 0) throw refusal('BAD_USER_INPUT', `\`seat\` is ${seat}. Seats count from 0.`)
+  checkSeat(seat)
   const conditions = [isUncut]
   if (typeof seat === 'number') conditions.push(sql`seat = ${seat}`)
   // PostgreSQL's text cannot hold NUL, so no kind has one.

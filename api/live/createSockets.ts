@@ -5,7 +5,7 @@ import { CloseCode, GRAPHQL_TRANSPORT_WS_PROTOCOL } from 'graphql-ws'
 import { type WebSocket, WebSocketServer } from 'ws'
 import type { Service } from '../createService.js'
 import { limits as requestLimits } from '../limits/limits.js'
-import { formatError, httpRefusal } from '../refusal.js'
+import { formatError, httpRefusal, originNotAllowed } from '../refusal.js'
 import type { Subscribe } from './createSubscribe.js'
 import type { LiveLimits } from './liveLimits.js'
 import { serveSocket } from './serveSocket.js'
@@ -45,9 +45,7 @@ export function createSockets(service: Service, subscribe: Subscribe, limits: Li
 
   function whyRefused({ headers }: IncomingMessage, client: string): GraphQLError | undefined {
     // A browser applies no CORS to a websocket.
-    if (!guard.allowsOrigin(headers.origin, headers.host)) {
-      return httpRefusal('ORIGIN_NOT_ALLOWED', "This page's origin is not in the server's CORS_ORIGINS.", 403)
-    }
+    if (!guard.allowsOrigin(headers.origin, headers.host)) return originNotAllowed()
     return isClosed ? httpRefusal('SERVER_BUSY', 'The server is stopping. Try again.', 503, 1) : guard.admit(client)
   }
 

@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import type { Hex } from 'viem'
 import type { Db } from '../../db/connect.js'
 import { accountsOfLobby, tournamentOfLobby } from '../../db/recordTakeback.js'
+import { eventsOfTransactions } from '../eventsOfTransactions.js'
 import { fitsInt8 } from '../fitsInt8.js'
 import type { Facts, News } from './concerns.js'
 import type { Watch } from './readWatch.js'
@@ -98,12 +99,9 @@ async function readTournamentsOf(db: Db, changed: bigint[], watches: readonly Wa
 /** Those of these transactions that the read models reflect. */
 export async function readIndexed(db: Db, hashes: readonly Hex[]): Promise<Set<Hex>> {
   if (hashes.length === 0) return new Set()
-  // `offset 0` keeps the planner to the index, which is of a hash of the hash.
   const { rows } = await sql<{ hash: Hex }>`
-    select hash from unnest(${hashes}::text[]) wanted (hash), lateral (
-      select * from events where hashtextextended(transaction_hash, 0) = hashtextextended(hash, 0) offset 0
-    ) event
-    where transaction_hash = hash group by hash
+    select hash from ${eventsOfTransactions(hashes)}
+    group by hash
     having max(position) <= (select least(position, rewind_to) from cursors where name = 'projection')`.execute(db)
   return new Set(rows.map(({ hash }) => hash))
 }

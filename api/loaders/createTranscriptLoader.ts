@@ -38,7 +38,7 @@ export function createTranscriptLoader(db: Db): TranscriptLoader {
     const steps = lobby.step > 0 ? await batches.load(lobby) : []
     // The state holds every fold, so steps that end in it are the ones that led to it.
     if (steps.length !== lobby.step || (lobby.step > 0 && steps.at(-1)?.gameState !== lobby.gameState))
-      throw refusal('LOBBY_CHANGED', `A reorg or a rebuild changed lobby ${lobby.id} while it was read. Ask again.`)
+      throw refusal('LOBBY_CHANGED', `The stored steps of lobby ${lobby.id} do not match it. Ask again.`)
     try {
       return readTranscripts(steps, lobby.participantCount)
     } catch (error) {

@@ -2,18 +2,12 @@ import { sql } from 'kysely'
 import type { Db } from '../../db/connect.js'
 import { type ContributionRecord, createLedger, type Ledger, type LobbyHeader } from '../../engine/index.js'
 
-/**
- * Each lobby's ledger as of its row, which an earlier statement read. Entries made since then are left out. It is
- * `undefined` if a reorg or a rebuild has taken the row's entries away.
- */
+/** Each lobby's ledger as of its row. It is `undefined` if the stored entries do not add up to that row. */
 export async function loadLedgers(db: Db, lobbies: readonly LobbyHeader[]): Promise<(Ledger | undefined)[]> {
   const column = <Key extends keyof LobbyHeader>(key: Key): LobbyHeader[Key][] => lobbies.map((lobby) => lobby[key])
   const { rows } = await sql<ContributionRecord & { place: bigint }>`
     select place, contribution_id, participant, amount, position_id, cumulative_pot, contributed_at
-    from unnest(${column('id')}::int8[], ${column('position')}::int8[], ${column('stateDigest')}::text[])
-      with ordinality seen (id, position, state_digest, place)
-    join lobbies on lobbies.id = seen.id
-      and (lobbies.state_digest::text = seen.state_digest or lobbies.position > seen.position)
+    from unnest(${column('id')}::int8[], ${column('position')}::int8[]) with ordinality seen (id, position, place)
     join contributions on lobby_id = seen.id and contributions.position <= seen.position
     order by place, contribution_id`.execute(db)
 

@@ -1,13 +1,14 @@
 import DataLoader from 'dataloader'
 import { splitWords } from '../../db/dealTables.js'
 import { adviseSeat, type GameEngine, type PushflipView, pushflip } from '../../engine/index.js'
+import { checkSeat } from '../checkSeat.js'
 import { ofMatch } from '../engines/askAboutLobby.js'
 import { shapes } from '../engines/shapes.js'
 import type { Deal, DealResolvers, DealStatus, LobbyResolvers } from '../generated/resolvers.js'
 import { loadDeals, type StoredDeal } from '../loaders/loadDeals.js'
 import { perRequest } from '../perRequest.js'
 import { isFinalPosition } from '../viewer/finality.js'
-import { checkSeat, hasSeat } from './decodedResolvers.js'
+import { hasSeat } from './decodedResolvers.js'
 
 /** `position` is that of the last event that it shows. */
 export type ShownDeal = Omit<Deal, 'final' | 'verified'> & { position: bigint }

@@ -1,16 +1,12 @@
 import { type GameEngine, isLive, type Openings } from '../../engine/index.js'
+import { checkSeat } from '../checkSeat.js'
 import type { Context } from '../createContext.js'
 import { type Match, ofConfig, ofMatch } from '../engines/askAboutLobby.js'
 import { engineOf } from '../engines/engineOf.js'
 import { listLegalMoves } from '../engines/listLegalMoves.js'
 import { shapes } from '../engines/shapes.js'
 import type { LobbyResolvers } from '../generated/resolvers.js'
-import { refusal } from '../refusal.js'
 import type { Lobby } from '../viewer/sources.js'
-
-export function checkSeat(seat: number | null): void {
-  if (seat !== null && seat < 0) throw refusal('BAD_USER_INPUT', `\`seat\` is ${seat}. Seats count from 0.`)
-}
 
 /** One query may span games with different seats, so a seat that a lobby lacks is no error. */
 export function hasSeat(engine: GameEngine, match: Match, seat: number | null): boolean {

@@ -6,6 +6,7 @@ import { fitsInt8 } from '../fitsInt8.js'
 import type { ReplayStatus } from '../generated/resolvers.js'
 import { groupRows } from '../groupByLobby.js'
 import { idArray } from '../loaders/idArray.js'
+import { isUncut } from '../loaders/loadRuns.js'
 import { perRequest } from '../perRequest.js'
 import type { Profile, Tournament, TournamentEntrant, TournamentLobby, TournamentMatch } from './sources.js'
 
@@ -68,13 +69,7 @@ export const tournamentLoaders = perRequest(({ db }) => ({
   attemptIn: only(rowsBy(db, 'lobbyId', (is) => sql<TournamentLobby>`select * from tournament_lobbies where ${is}`)),
   /** None if it is about events that a reorg has cut from the log. */
   verdict: only(
-    rowsBy(
-      db,
-      'tournamentId',
-      (is) => sql<Verdict>`
-        select * from tournament_replays
-        where ${is} and position <= coalesce((select rewind_to from cursors where name = 'replay'), position)`,
-    ),
+    rowsBy(db, 'tournamentId', (is) => sql<Verdict>`select * from tournament_replays where ${is} and ${isUncut}`),
   ),
   profileOf: new DataLoader((wanted: readonly InGame[]) => loadProfilesOf(db, wanted), {
     cacheKeyFn: ({ address, game }) => `${address}:${game}`,

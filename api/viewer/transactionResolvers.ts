@@ -2,6 +2,7 @@ import DataLoader from 'dataloader'
 import { sql } from 'kysely'
 import type { Hex } from 'viem'
 import type { Context } from '../createContext.js'
+import { eventsOfTransactions } from '../eventsOfTransactions.js'
 import type { TransactionResolvers } from '../generated/resolvers.js'
 import { memoryConnection } from '../paging/memoryConnection.js'
 import { perRequest } from '../perRequest.js'
@@ -14,12 +15,9 @@ const touched = perRequest(
   ({ db, syncStatus }) =>
     new DataLoader(async (hashes: readonly Hex[]) => {
       const end = (await syncStatus())?.projectedCount ?? 0n
-      // `offset 0` keeps the planner to the index, which is of a hash of the hash.
       const { rows } = await sql<Row>`
-        select distinct hash, block_number, lobby_id from unnest(${hashes}::text[]) wanted (hash), lateral (
-          select * from events where hashtextextended(transaction_hash, 0) = hashtextextended(hash, 0) offset 0
-        ) event
-        where transaction_hash = hash and position <= ${end} order by lobby_id`.execute(db)
+        select distinct hash, block_number, lobby_id from ${eventsOfTransactions(hashes)}
+        where position <= ${end} order by lobby_id`.execute(db)
       return hashes.map((hash) => rows.filter((row) => row.hash === hash))
     }),
 )

@@ -88,7 +88,9 @@ describe('the rate of requests', () => {
 describe('what is in flight', () => {
   it('includes no more subscriptions than a client and the server may have', () => {
     const guard = createGuard({ ...defaultPolicy, maxSubscriptions: 2, maxSubscriptionsPerClient: 1 })
-    const refusal = (status) => ({ extensions: { code: 'TOO_MANY_SUBSCRIPTIONS', http: { status } } })
+    const refusal = (status) => ({
+      extensions: { code: 'TOO_MANY_SUBSCRIPTIONS', http: { status, headers: { 'retry-after': '5' } } },
+    })
     const end = guard.subscribe('a')
     expect(guard.subscribe('a')).toMatchObject(refusal(429))
     guard.subscribe('b')
