@@ -90,10 +90,10 @@ async function apiRoutes(
 
 /** Migrates the database, mounts the routes and runs the roles, until the command is told to stop. */
 export async function serve(service: Service): Promise<void> {
-  const { context, config, server, database, roles } = service
+  const { context, config, server, database, roles, isDryRun = false } = service
   const { log, signal, defer } = context
   const { db } = database
-  for (const name of await migrate(db)) log.debug(`Applied migration ${name}`)
+  for (const name of await migrate(db, undefined, { isDryRun })) log.debug(`Applied migration ${name}`)
   if (service.identity) await bindDatabase(db, service.identity)
   // Whoever held these was killed, and waiting for them to run out would only slow the start.
   if (database.isOurs) await db.deleteFrom('leases').execute()
@@ -114,7 +114,7 @@ export async function serve(service: Service): Promise<void> {
   log.info({ url: server.url, roles }, `Running ${roles.join(', ')} at ${server.url}`)
 
   const identity = service.identity ?? (await awaitBinding(db, signal))
-  const wiring = { context, config, database, listener, metrics, isDryRun: service.isDryRun }
+  const wiring = { context, config, database, listener, metrics, isDryRun }
   const tasks = [...backgroundRoles(wiring, identity, roles), ...webhookTask(wiring, identity)]
   await runTogether(signal, [
     ...tasks,

@@ -44,9 +44,9 @@ async function stopOlderReleases(tx: Db, migrationCount: number): Promise<void> 
 
 /**
  * Applies the migrations that the database lacks, all or none, and returns their names. Any number of processes may
- * call it at once. It refuses a database that a newer release wrote.
+ * call it at once. It refuses a database that a newer release wrote, and for a dry run one that an older release did.
  */
-export async function migrate(db: Db, folder?: string): Promise<string[]> {
+export async function migrate(db: Db, folder?: string, { isDryRun = false } = {}): Promise<string[]> {
   const migrations = readMigrations(folder)
   return db.transaction().execute(async (tx) => {
     await sql`select pg_advisory_xact_lock(${sql.raw(MIGRATE_LOCK)})::text`.execute(tx)
@@ -63,7 +63,12 @@ export async function migrate(db: Db, folder?: string): Promise<string[]> {
     }
 
     const missing = migrations.filter(({ name }) => !applied.some((row) => row.name === name))
-    if (missing.length > 0 && applied.length > 0) await stopOlderReleases(tx, migrations.length)
+    const isUpgrade = missing.length > 0 && applied.length > 0
+    if (isUpgrade && isDryRun)
+      throw new SetupError(
+        'The database is from an earlier Potkeeper, which could not open it once migrated. Give the dry run a new database, or run `potkeeper migrate` on this one or a copy.',
+      )
+    if (isUpgrade) await stopOlderReleases(tx, migrations.length)
     for (const { name, text, checksum } of missing) {
       await sql.raw(text).execute(tx)
       await sql`insert into potkeeper_migrations (name, checksum) values (${name}, ${checksum})`.execute(tx)

@@ -34,6 +34,14 @@ beforeAll(async () => {
 })
 afterAll(() => Promise.all([cli?.close(), chain?.stop(), current?.stop(), older?.stop()]))
 
+it('is refused by a dry run, which would shut its release out by migrating it', async () => {
+  const before = await tablesOf(older)
+  const settings = { DATABASE_URL: older.url, HUB_ADDRESS: chain.hub }
+  const { code, stdout, stderr } = await cli.run(['run', '--dry-run', '--port', '0'], settings)
+  expect([code, stdout + stderr]).toEqual([2, expect.stringContaining('potkeeper migrate')])
+  expect(await tablesOf(older)).toEqual(before)
+})
+
 const byTheClock = new Set(['reportedAt', 'chainTime', 'ready', 'notReady'])
 
 it.each([
