@@ -109,6 +109,11 @@ describe('secretsOf', () => {
     ])
   })
 
+  it("lists a webhook's key, and not the plain words of its path", () => {
+    const settings = readSettings({ WEBHOOK_URL: 'https://a.test/services/webhooks/Potkeeper/onlyletters' })
+    expect(secretsOf(settings)).toEqual(['onlyletters'])
+  })
+
   it.each([
     ['a-long-enough-token', ['a-long-enough-token']],
     ['0x-not-a-key', ['0x-not-a-key']],
