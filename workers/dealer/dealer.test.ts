@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { hashSeed } from '../../circuits/shuffle.js'
 import { devKey } from '../../devnet/devKeys.js'
+import { pushflip } from '../../engine/index.js'
 import { alice, dealer, game, inPlay, other, seat, tableWith, token } from '../../test/dealer/tables.js'
 import { createSeeds } from './createSeeds.js'
 import { dealerPolicy } from './dealerPolicy.js'
@@ -17,6 +18,12 @@ describe("a dealer's limits", () => {
   it('allow the least bond at a table that is just within each', () => {
     const table = tableWith({ config: { dealerSeconds: 176, turnSeconds: 600 } })
     expect(judgeTable(policy, dealer, table)).toEqual({ stake: 2000n })
+  })
+
+  it("allow by default the dealer's clock that the engine configures", () => {
+    const choice = { stake: 1000n, seatCount: 2, clockSeconds: 30, opener: alice, dealer }
+    const { dealerSeconds } = pushflip.configure(choice)
+    expect(judgeTable(policy, dealer, tableWith({ config: { dealerSeconds } }))).toEqual({ stake: 2000n })
   })
 
   it.each([

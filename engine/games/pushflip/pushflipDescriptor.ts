@@ -30,7 +30,9 @@ export const pushflipDescriptor: EngineDescriptor = {
 const dealerPayUnits = 2n
 
 /** The dealer must wait for confirmations and make a proof, however fast the players' clock. */
-const dealerSecondsFor = (turnSeconds: number): number => (turnSeconds <= 60 ? 60 : 300)
+const leastDealerSeconds = (turnSeconds: number): number => (turnSeconds <= 60 ? 60 : 300)
+/** Enough for a dealer with the default limits of a public chain. */
+const USUAL_DEALER_SECONDS = 180
 
 /** The stake is rounded down to a whole number of hundreds, and is at least 100. */
 export function configurePushflip({ stake, seatCount, clockSeconds, opener, dealer }: LobbyChoice): PushflipConfig {
@@ -41,11 +43,11 @@ export function configurePushflip({ stake, seatCount, clockSeconds, opener, deal
     unit,
     seatCount,
     turnSeconds: clockSeconds,
-    dealerSeconds: dealerSecondsFor(clockSeconds),
+    dealerSeconds: Math.max(leastDealerSeconds(clockSeconds), USUAL_DEALER_SECONDS),
   }
 }
 
 export function pushflipOfferingOf({ turnSeconds, dealerSeconds }: PushflipConfig): string | undefined {
-  if (dealerSeconds < dealerSecondsFor(turnSeconds)) return undefined
+  if (dealerSeconds < leastDealerSeconds(turnSeconds)) return undefined
   return pushflipDescriptor.offerings.find(({ clocks }) => clocks.includes(turnSeconds))?.id
 }
