@@ -1,5 +1,5 @@
-import type { Address, Hex } from 'viem'
-import { privateKeyToAccount } from 'viem/accounts'
+import type { Hex } from 'viem'
+import { addressOf } from '../chain/addresses.js'
 import { isLocalChain } from '../chain/isLocalChain.js'
 import { loadDeckKeys } from '../circuits/deckKeys.js'
 import type { Task } from '../db/runTogether.js'
@@ -12,7 +12,6 @@ import type { Metrics } from './metrics/createMetrics.js'
 import type { Settings } from './readSettings.js'
 import type { Context } from './runCommand.js'
 
-const addressOf = (key: Hex): Address => privateKeyToAccount(key).address.toLowerCase() as Address
 const isEmpty = (list: object | undefined): boolean => list !== undefined && Object.keys(list).length === 0
 
 function refuseSharedKeys({ KEEPER_PRIVATE_KEY = [], DEALER_PRIVATE_KEY, HOUSE_PRIVATE_KEY }: Settings): void {

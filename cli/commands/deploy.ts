@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { type Address, type Hex, zeroAddress } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
+import { addressOf } from '../../chain/addresses.js'
 import { blsKey, deriveRandomnessSecret } from '../../chain/blsKey.js'
 import { createRpc, type Rpc } from '../../chain/createRpc.js'
 import { isLocalChain } from '../../chain/isLocalChain.js'
@@ -14,7 +15,6 @@ import { inDataFolder, readDataFile, writeDataFile } from '../dataFolder.js'
 import { readSecretFile } from '../readSettings.js'
 import type { Context } from '../runCommand.js'
 import { secretKey } from '../settingTypes.js'
-import { addressOf } from './admin/addresses.js'
 import { loadDeckVerifier, mayUseDevDeckKey, whyNotDevDeckKey } from './loadDeckVerifier.js'
 
 export type DeployFlags = {

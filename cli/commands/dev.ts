@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { type Address, type Hex, numberToHex, parseEther } from 'viem'
 import { privateKeyToAccount } from 'viem/accounts'
 import { sampleQuery } from '../../api/sampleQuery.js'
+import { addressOf } from '../../chain/addresses.js'
 import { blsKey, deriveRandomnessSecret } from '../../chain/blsKey.js'
 import { createRpc } from '../../chain/createRpc.js'
 import { deckVerifierBytecode } from '../../circuits/generated/bytecode.js'
@@ -46,8 +47,6 @@ const JOURNAL_FILE = 'dev-deployment.json'
 const COMPILED_FOLDER = 'compiled'
 const [ownerKey, keeperKey] = [devKey('owner'), devKey('keeper')]
 const [dealerKey, houseKey] = [devKey('dealer'), devKey('house')]
-const addressOf = (key: Hex): Address => privateKeyToAccount(key).address.toLowerCase() as Address
-
 /** Deploys whatever this chain lacks, which after the first start is only a game whose code has changed. */
 async function ensureContracts(context: Context, rpcUrl: string, games: ReadonlyMap<string, Hex>): Promise<Deployment> {
   const log = context.log.child({}, { level: 'warn' })

@@ -1,8 +1,5 @@
-import type { Address } from 'viem'
-import { privateKeyToAddress } from 'viem/accounts'
+import { addressOf } from '../../chain/addresses.js'
 import { devKey } from '../devKeys.js'
 
-const addressOf = (name: string): Address => privateKeyToAddress(devKey(name)).toLowerCase() as Address
-
 /** The accounts of the dealer and the House that `dev` runs. */
-export const [devDealer, devHouse] = [addressOf('dealer'), addressOf('house')]
+export const [devDealer, devHouse] = [addressOf(devKey('dealer')), addressOf(devKey('house'))]

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { type Address, decodeFunctionResult, encodeFunctionData, type Hex } from 'viem'
-import { privateKeyToAccount } from 'viem/accounts'
+import { addressOf } from '../../chain/addresses.js'
 import { callView } from '../../chain/callView.js'
 import type { Rpc } from '../../chain/createRpc.js'
 import { createProver } from '../../circuits/createProver.js'
@@ -44,7 +44,7 @@ function createKeyCheck(rpc: Rpc, { words }: DeckKeys): (game: Address) => Promi
 /** One worker of a dealer, until `signal` aborts. Seeds and decks stay in this function, and in memory. */
 export async function runDealer(options: DealerOptions, signal: AbortSignal): Promise<void> {
   const { chainId, hub, key, policy, deckKeys, onProof } = options
-  const address = privateKeyToAccount(key).address.toLowerCase() as Address
+  const address = addressOf(key)
   const [seeds, prover, hasOurKey] = [
     createSeeds(key, options),
     createProver(deckKeys),

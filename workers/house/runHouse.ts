@@ -1,5 +1,5 @@
 import type { Address } from 'viem'
-import { privateKeyToAccount } from 'viem/accounts'
+import { addressOf } from '../../chain/addresses.js'
 import { isLocalChain } from '../../chain/isLocalChain.js'
 import { readKeyRoles } from '../../db/agentTables.js'
 import type { Db } from '../../db/connect.js'
@@ -30,7 +30,7 @@ export function createHouse(
   options: Pick<HouseOptions, 'db' | 'chainId' | 'hub' | 'key' | 'policy' | 'ownAddresses'>,
 ): Agent {
   const { db, chainId, hub, key, policy, ownAddresses } = options
-  const address = privateKeyToAccount(key).address.toLowerCase() as Address
+  const address = addressOf(key)
   const drawFor = createDraws(key, options)
 
   const isOurs = async (dealer: Address): Promise<boolean> =>

@@ -6,10 +6,14 @@ import {
   type ContractFunctionReturnType,
   decodeFunctionResult,
   encodeFunctionData,
+  type Hex,
 } from 'viem'
 import { callView } from '../../../chain/callView.js'
 import type { Rpc } from '../../../chain/createRpc.js'
 import { decodeOrNot } from '../../../chain/decodeOrNot.js'
+
+export const codeAt = ({ rpc }: { rpc: Rpc }, address: Address): Promise<Hex> =>
+  rpc.request('eth_getCode', [address, 'latest'])
 
 /** A view of a contract that may not have it. `undefined` if it reverts, or answers with nonsense. */
 export async function askView<const Of extends Abi, Name extends ContractFunctionName<Of, 'view'>>(

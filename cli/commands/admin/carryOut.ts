@@ -1,7 +1,7 @@
 import type { Hex } from 'viem'
+import { addressOf } from '../../../chain/addresses.js'
 import { simulate } from '../../../chain/transact.js'
 import { printJson, printLines } from '../../printReport.js'
-import { addressOf } from './addresses.js'
 import type { AdminFlags } from './adminFlags.js'
 import { explainRefusal } from './explainRefusal.js'
 import type { Hub } from './findHub.js'

@@ -1,9 +1,9 @@
 import { decodeErrorResult, type Hex } from 'viem'
+import { lowerCase } from '../../../chain/addresses.js'
 import { decodeOrNot } from '../../../chain/decodeOrNot.js'
 import { pvpHubAbi } from '../../../engine/index.js'
 import { printable } from '../../../engine/printable.js'
 import { SetupError } from '../../../engine/setupError.js'
-import { lowerCase } from './addresses.js'
 import { explainTerms } from './explainTerms.js'
 import { showRate } from './showRate.js'
 

@@ -1,4 +1,5 @@
 import { decodeErrorResult, type Hex } from 'viem'
+import { lowerCase } from '../../../chain/addresses.js'
 import { decodeOrNot } from '../../../chain/decodeOrNot.js'
 import {
   bonesAbi,
@@ -10,7 +11,6 @@ import {
   tournamentsAbi,
 } from '../../../engine/index.js'
 import { printable } from '../../../engine/printable.js'
-import { lowerCase } from './addresses.js'
 
 const abi = [...termsCheckAbi, ...tournamentsAbi]
 const gamesAbi = [...bonesAbi, ...rpsAbi, ...delveAbi, ...pushflipAbi, ...tournamentDrawAbi]

@@ -1,4 +1,5 @@
 import type { Hex } from 'viem'
+import { addressOf } from '../../../chain/addresses.js'
 import type { Rpc } from '../../../chain/createRpc.js'
 import type { HubIdentity } from '../../../db/bindDatabase.js'
 import { devKey } from '../../../devnet/devKeys.js'
@@ -8,7 +9,6 @@ import { chooseChain, probeEndpoints, refuseNonHub } from '../../probeEndpoints.
 import { connectChain } from '../../roles.js'
 import type { Context } from '../../runCommand.js'
 import type { DevStack } from '../dev.js'
-import { addressOf } from './addresses.js'
 import { awaitPending } from './awaitPending.js'
 import { type Governance, readGovernance } from './readGovernance.js'
 

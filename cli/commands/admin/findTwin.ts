@@ -3,7 +3,7 @@ import { isExecutionFailure } from '../../../chain/rpcErrors.js'
 import { pushflipCode } from '../../../devnet/deployPushflipParts.js'
 import { poseidonBytecode } from '../../../devnet/generated/bytecode.js'
 import { pushflipAbi } from '../../../engine/index.js'
-import { askView } from './askView.js'
+import { askView, codeAt } from './askView.js'
 import type { Hub } from './findHub.js'
 import type { Listings } from './readListings.js'
 
@@ -17,8 +17,6 @@ function wouldDeploy({ rpc }: Hub, creationCode: Hex): Promise<Hex | undefined> 
     throw error
   })
 }
-
-const codeAt = ({ rpc }: Hub, address: Address): Promise<Hex> => rpc.request<Hex>('eth_getCode', [address, 'latest'])
 
 async function findNewest(
   games: Listings['games'],

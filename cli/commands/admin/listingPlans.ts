@@ -1,10 +1,10 @@
-import { type Address, getAbiItem, type Hex, toFunctionSelector, zeroAddress } from 'viem'
+import { type Address, getAbiItem, toFunctionSelector, zeroAddress } from 'viem'
+import { lowerCase } from '../../../chain/addresses.js'
 import { readHub } from '../../../chain/hubViews.js'
 import { readTokenBalance } from '../../../chain/readTokenBalance.js'
 import { pvpGameAbi, vrfRandomnessAbi } from '../../../engine/index.js'
 import { SetupError } from '../../../engine/setupError.js'
-import { lowerCase } from './addresses.js'
-import { askView } from './askView.js'
+import { askView, codeAt } from './askView.js'
 import type { Hub } from './findHub.js'
 import { hubCall, type Plan, refuseHubItself } from './plan.js'
 
@@ -17,8 +17,6 @@ const wordsFor = (kind: string, { address, allowed }: Listing): { action: string
   action: `${allowed ? 'list' : 'delist'} ${kind} ${address}`,
   outcome: `${kind} ${address} is ${allowed ? 'listed' : 'not listed'}`,
 })
-
-const codeAt = ({ rpc }: Hub, address: Address): Promise<Hex> => rpc.request('eth_getCode', [address, 'latest'])
 
 /** The developer stays unless another is named, as a delisted game's open lobbies still earn its share. */
 export async function setGame(hub: Hub, listing: Listing & { developer?: Address | undefined }): Promise<Plan> {

@@ -1,8 +1,8 @@
 import { privateKeyToAccount } from 'viem/accounts'
+import { addressOf } from '../../../chain/addresses.js'
 import { createDeployer, type Deployer, type DeployJournal } from '../../../devnet/createDeployer.js'
 import { SetupError } from '../../../engine/setupError.js'
 import { readDataFile, writeDataFile } from '../../dataFolder.js'
-import { addressOf } from './addresses.js'
 import type { Hub } from './findHub.js'
 import type { Sender } from './plan.js'
 

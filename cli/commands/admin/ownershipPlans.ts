@@ -1,7 +1,7 @@
 import { type Address, zeroAddress } from 'viem'
+import { addressOf } from '../../../chain/addresses.js'
 import { isLocalChain } from '../../../chain/isLocalChain.js'
 import { SetupError } from '../../../engine/setupError.js'
-import { addressOf } from './addresses.js'
 import type { AdminFlags } from './adminFlags.js'
 import type { Hub } from './findHub.js'
 import { hubCall, type Plan, refuseHubItself } from './plan.js'

@@ -1,7 +1,7 @@
 import type { Address } from 'viem'
+import { lowerCase, orNull } from '../../../chain/addresses.js'
 import type { Rpc } from '../../../chain/createRpc.js'
 import { readHub } from '../../../chain/hubViews.js'
-import { lowerCase, orNull } from './addresses.js'
 
 export type Governance = {
   owner: Address

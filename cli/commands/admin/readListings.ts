@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
 import { type Address, getAbiItem, type Hex, toEventSelector } from 'viem'
+import { orNull } from '../../../chain/addresses.js'
 import { readHub } from '../../../chain/hubViews.js'
 import { readBinding } from '../../../db/bindDatabase.js'
 import { showProgress } from '../../../db/showProgress.js'
@@ -8,7 +9,6 @@ import { describeError } from '../../../engine/printable.js'
 import { parseLogs, toRawLog } from '../../../indexer/ingest/chainLog.js'
 import { rpcLogs } from '../../../indexer/ingest/rpcLogs.js'
 import { openDatabase } from '../../openDatabase.js'
-import { orNull } from './addresses.js'
 import type { Hub } from './findHub.js'
 
 /** All that the owner has ever named, oldest first, each as it stands now. */

@@ -1,7 +1,7 @@
 import type { Address, Hex } from 'viem'
+import { lowerCase } from '../../../chain/addresses.js'
 import type { Rpc } from '../../../chain/createRpc.js'
 import { blsRandomnessAbi, vrfRandomnessAbi } from '../../../engine/index.js'
-import { lowerCase } from './addresses.js'
 import { askView } from './askView.js'
 
 export type VrfTerms = {

@@ -1,7 +1,7 @@
 import { type Address, parseAbi } from 'viem'
+import { lowerCase } from '../../../chain/addresses.js'
 import type { Rpc } from '../../../chain/createRpc.js'
 import { SetupError } from '../../../engine/setupError.js'
-import { lowerCase } from './addresses.js'
 import { askView } from './askView.js'
 import type { Hub } from './findHub.js'
 import type { VrfTerms } from './readProvider.js'

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { Address, Hex } from 'viem'
-import { privateKeyToAccount } from 'viem/accounts'
+import { addressOf } from '../../../chain/addresses.js'
 import { readTokenBalance } from '../../../chain/readTokenBalance.js'
 import type { HubIdentity } from '../../../db/bindDatabase.js'
 import type { Db } from '../../../db/connect.js'
@@ -97,7 +97,6 @@ export async function readReport({ context, database, identity, devKeeper }: Ins
 
   const queues = await readQueues({ context, database, identity }, keeper)
   const total = (state: 'waiting' | 'active'): number => (queues ?? []).reduce((sum, queue) => sum + queue[state], 0)
-  const addressOf = (key: Hex): Address => privateKeyToAccount(key).address.toLowerCase() as Address
   const given = devKeeper ? [devKeeper] : (context.settings.KEEPER_PRIVATE_KEY ?? []).map(addressOf)
   const addresses = new Set([...given, ...(keeper?.keys ?? []).map(({ address }) => address)])
 
