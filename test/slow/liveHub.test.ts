@@ -7,6 +7,7 @@ import { keyHash, subscribe } from '../admin/subscribe.js'
 import { startTestChain } from '../support/chain.js'
 import { createCli, graphql } from '../support/cli.js'
 import { createTestDatabase } from '../support/database.js'
+import { createTournaments } from '../support/tournaments.js'
 
 // One `potkeeper run` lives through all of these, in order.
 
@@ -30,12 +31,12 @@ async function admin(...args) {
   expect(code, stderr).toBe(0)
   return JSON.parse(stdout)
 }
-const deployVrf = (...args) =>
-  admin(
-    'deploy-vrf',
-    ...['--coordinator', vrf.coordinator, '--key-hash', keyHash, '--subscription', vrf.subscription],
-    ...['--min-pot', `${chain.token}=2000`, ...args],
-  )
+const vrfCommand = () => [
+  'deploy-vrf',
+  ...['--coordinator', vrf.coordinator, '--key-hash', keyHash, '--subscription', vrf.subscription],
+  ...['--min-pot', `${chain.token}=2000`],
+]
+const deployVrf = (...args) => admin(...vrfCommand(), ...args)
 const read = async (id, fields) => (await graphql(graphqlUrl, `{ lobby(id: "${id}") { ${fields} } }`)).lobby
 const phaseOf = async (id) => lobbyPhases[(await chain.readHub('getLobby', id)).phase]
 const start = (id) => chain.writeHub(chain.owner, 'startLobby', id, '0x')
@@ -132,5 +133,16 @@ describe('a hub that is being kept', () => {
     for (const line of [/^Game +\w+ jackpot@1$/m, /^Operator +0x/m, /^Provider .* LINK left$/m, /^Earned +0x/m]) {
       expect(stored.stdout).toMatch(line)
     }
+  })
+
+  it('warns of a least pot only while tournaments hold that token', async () => {
+    const warns = async () => {
+      const { code, stdout, stderr } = await startAdmin(...vrfCommand()).exited
+      return [code, /go to the better seed/.test(stdout + stderr)]
+    }
+    expect(await warns()).toEqual([0, false])
+    const cup = createTournaments(chain)
+    await cup.join(await cup.create(), chain.players[0])
+    expect(await warns()).toEqual([0, true])
   })
 })

@@ -1,16 +1,18 @@
 import { type Address, encodeDeployData, encodeFunctionData, type Hex } from 'viem'
+import { addressOf } from '../../../chain/addresses.js'
 import { blsKey, deriveRandomnessSecret } from '../../../chain/blsKey.js'
 import { readTokenBalance } from '../../../chain/readTokenBalance.js'
 import { blsRandomnessBytecode, vrfRandomnessBytecode } from '../../../devnet/generated/bytecode.js'
 import { blsRandomnessAbi, vrfRandomnessAbi } from '../../../engine/index.js'
 import { SetupError } from '../../../engine/setupError.js'
-import { addressOf } from './addresses.js'
 import type { AdminFlags, MinPot } from './adminFlags.js'
 import { deployOnce } from './deployOnce.js'
 import type { Hub } from './findHub.js'
 import { hubCall, type Plan, type PlannedCall } from './plan.js'
+import { readListings } from './readListings.js'
 import { readProvider, type VrfTerms } from './readProvider.js'
 import { checkSubscription, coordinatorAbi } from './subscription.js'
+import { findTournaments } from './tournamentPlans.js'
 
 /** A provider that its subscription does not pay for would leave every new match waiting. */
 async function subscribe(hub: Hub, provider: Address, terms: VrfTerms, flags: AdminFlags): Promise<PlannedCall[]> {
@@ -73,12 +75,19 @@ export async function deployBls(hub: Hub, flags: AdminFlags): Promise<Plan> {
 type VrfFlags = AdminFlags &
   Omit<VrfTerms, 'subscriptionId' | 'paysNative'> & { subscription: bigint; native?: boolean; minPot?: MinPot[] }
 
-async function checkMinPots({ rpc, hub, chainId, context }: Hub, minPots: readonly MinPot[]): Promise<void> {
-  if (minPots.length === 0) context.log.warn('With no --min-pot, free lobbies can drain the subscription.')
+async function checkMinPots(found: Hub, minPots: readonly MinPot[]): Promise<void> {
+  const { rpc, hub, chainId, context } = found
+  if (minPots.length === 0) return context.log.warn('With no --min-pot, free lobbies can drain the subscription.')
+  const tournaments = await findTournaments(found, (await readListings(found)).games)
   for (const [index, { token }] of minPots.entries()) {
     if (token === minPots[index + 1]?.token) throw new SetupError(`--min-pot names ${token} twice.`)
     if ((await readTokenBalance(rpc, { token, holder: hub, at: 'latest' })) === undefined) {
       throw new SetupError(`--min-pot names ${token}, which is no ERC-20 token on chain ${chainId}.`)
+    }
+    if (tournaments && (await readTokenBalance(rpc, { token, holder: tournaments.address, at: 'latest' }))) {
+      context.log.warn(
+        `Tournaments hold ${token}. Their matches with less than its --min-pot get no randomness, and go to the better seed.`,
+      )
     }
   }
 }
