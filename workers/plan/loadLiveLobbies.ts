@@ -30,6 +30,8 @@ export type LiveLobbyLoader = Policies & { db: Db; engines: readonly GameEngine[
 
 /** Those of these lobbies that are live. One statement reads them, so a lobby's waits are of its state. */
 export async function loadLiveLobbies(loader: LiveLobbyLoader, ids: readonly bigint[]): Promise<LiveLobby[]> {
+  // A tie that is newer than its lobby would plan a start for a state that cannot have one.
+  const ties = await loadTournamentTies(loader, ids)
   const rows = await loader.db
     .selectFrom('lobbies')
     .innerJoin('observations', 'observations.lobbyId', 'lobbies.id')
@@ -55,7 +57,6 @@ export async function loadLiveLobbies(loader: LiveLobbyLoader, ids: readonly big
     .orderBy('waits.index')
     .execute()
 
-  const ties = await loadTournamentTies(loader, ids)
   const found = new Map<bigint, LiveLobby>()
   for (const { kind, actor, subject, dueAt, forfeitAt, ...row } of rows) {
     const { rulesId, rulesVersion, hasLiveness, hasTranscripts, requestId, pending, problem, calledState, ...header } =
