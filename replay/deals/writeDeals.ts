@@ -25,20 +25,25 @@ const upsertDeals = bulkInsert<DealRow>(
   ['lobbyId', 'number'],
 )
 
-const insertReveals = bulkInsert<RevealRow>('reveals', {
-  lobbyId: 'int8',
-  deal: 'int4',
-  index: 'int4',
-  position: 'int8',
-  card: 'int4',
-  isValid: 'bool',
-})
+/** A batch that redoes one lobby writes the old cards of all its others again. */
+const upsertReveals = bulkInsert<RevealRow>(
+  'reveals',
+  {
+    lobbyId: 'int8',
+    deal: 'int4',
+    index: 'int4',
+    position: 'int8',
+    card: 'int4',
+    isValid: 'bool',
+  },
+  ['lobbyId', 'deal', 'index'],
+)
 
 /** Stores what has happened in these deals since a position. A batch with none costs no statement. */
 export function writeDeals(deals: readonly Deal[], after: bigint): Statement | undefined {
   const changed = deals.filter((deal) => (deal.deckPosition ?? deal.entropyPosition ?? deal.seedPosition) > after)
   const reveals = deals.flatMap((deal) => deal.reveals.filter(({ position }) => position > after))
-  return together([upsertDeals(changed), insertReveals(reveals)])
+  return together([upsertDeals(changed), upsertReveals(reveals)])
 }
 
 /** Makes room for a refold's deals. The row of one whose proof is the very same stays, and so keeps its verdict. */

@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs'
 import { numberToHex, zeroAddress } from 'viem'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { requestRebuild } from '../../db/followLog.js'
-import { adviseSeat, burnAddress, padAddress, pushflip } from '../../engine/index.js'
+import { readLogAfter } from '../../db/readLog.js'
+import { adviseSeat, bones, burnAddress, padAddress, pushflip } from '../../engine/index.js'
 import { askAgain } from '../../indexer/observe/askAgain.js'
+import { createReplay } from '../../replay/createReplay.js'
 import { watches } from '../../workers/notify/watches.js'
 import { startLive } from '../live/startLive.js'
 import { createCli } from '../support/cli.js'
@@ -298,4 +300,27 @@ describe('a table with a dealer and a sponsor', () => {
     ])
     expect(player.totals.nodes).toEqual([{ played: 0, wins: 0, staked: '0', won: '0', atStake: '0' }])
   })
+})
+
+it("stores a table's next card in a batch with a lobby whose engine is new", async () => {
+  const table = await seatPushflip(chain, { game: stage.lax })
+  await table.start()
+  await table.dealStacked([0, 1])
+  await table.hit()
+  const other = await chain.seatBones()
+  await stage.synced()
+  await stage.stopReplay()
+  await table.stay()
+  await table.hit()
+  await chain.writeHub(chain.owner, 'startLobby', other, '0x')
+  await eventually(async () => expect(await read({ lobbyId: other }, 'step')).toEqual({ step: 1 }))
+
+  // Driven by hand, as the upgrade of so few lobbies would be over before the first batch.
+  const cursor = stage.db.selectFrom('cursors').select('position').where('name', '=', 'replay')
+  const { position } = await cursor.executeTakeFirstOrThrow()
+  const replay = createReplay({ ...chain, db: stage.db, engines: [pushflip, bones] })
+  const change = await replay.advance((await readLogAfter(stage.db, position, 100)).entries, position)
+  await stage.db.transaction().execute(change.write)
+  expect(await read(table, 'deals { cards }')).toEqual({ deals: [{ cards: [0, 1] }] })
+  expect(await read({ lobbyId: other }, 'replay { status }')).toEqual({ replay: { status: 'VERIFIED' } })
 })

@@ -48,6 +48,11 @@ export async function startDealStage() {
     divergences: ({ lobbyId }) =>
       db.selectFrom('replayDivergences').selectAll().where('lobbyId', '=', lobbyId).orderBy('position').execute(),
 
+    async stopReplay() {
+      await replay?.stop()
+      replay = undefined
+    },
+
     async replayWith(engines, options) {
       await replay?.stop()
       // A test may hold a request for as long as a reorg takes.
