@@ -66,6 +66,11 @@ async function pendingRefund(options) {
   return { lobbyId, first: await pooled() }
 }
 
+function accepted({ hash }) {
+  const broadcast = database.db.selectFrom('keeperBroadcasts').select('answer').where('hash', '=', hash)
+  return until(() => broadcast.execute()).toEqual([{ answer: 'ACCEPTED' }])
+}
+
 describe('the journal', () => {
   it('holds a signed transaction before any node does, and follows it to finality', async () => {
     const [lobbyId, before, spent] = [await cancelled(), await balance(), await settledSpend()]
@@ -77,7 +82,7 @@ describe('the journal', () => {
       expect(journalled.at(-1)).toEqual([{ raw }])
       return chain.rpc.request('eth_sendRawTransaction', [raw])
     })
-    await keep({ rpc })
+    await keep({ rpc, resendMs: 2000 })
     await done(lobbyId)
     expect(journalled.map(({ length }) => length)).toEqual([1])
     const [{ hash }] = await sentTo(lobbyId)
@@ -154,11 +159,29 @@ describe('a pending transaction', () => {
 
   it('is sent again, at higher fees, once the node has dropped it', async () => {
     const { lobbyId, first } = await pendingRefund()
+    await accepted(first)
     await chain.client.dropTransaction(first)
     expectRaised(await pooled(), first)
     await mine()
     await done(lobbyId)
     expect(await attemptsOf(lobbyId)).toMatchObject([{ status: 'DONE' }])
+  })
+
+  it('is not taken back for its own effect, when its offer lands while it is being looked for', async () => {
+    const lobbyId = await cancelled()
+    await stopMining()
+    const offered = []
+    let looks = 0
+    const rpc = rpcWith((method, [first] = []) => {
+      if (method === 'eth_sendRawTransaction') return Promise.resolve(keccak256(offered[offered.push(first) - 1]))
+      if (method !== 'eth_getTransactionByHash' || ++looks > 1) return undefined
+      return chain.rpc.request('eth_sendRawTransaction', [offered[0]]).then(() => null)
+    })
+    await keep({ rpc })
+    await until(() => looks).toBeGreaterThan(2)
+    expect(offered).toHaveLength(1)
+    await mine()
+    await done(lobbyId)
   })
 
   it('is not raised while no node answers, however often it is offered', async () => {
@@ -293,6 +316,7 @@ describe('a pending transaction', () => {
 describe('keys', () => {
   it('share the load', async () => {
     await keep({ keys: keeperKeys.slice(0, 2) })
+    await settledSpend()
     const senders = []
     for (let count = 0; count < 2; count++) {
       const lobbyId = await cancelled()
@@ -370,8 +394,7 @@ describe('workers that tend one key', () => {
   it('do not each raise a version that another has just signed, and the node has yet to see', async () => {
     const { db } = database
     const { lobbyId, first } = await pendingRefund({ resendMs: 60_000 })
-    const broadcast = db.selectFrom('keeperBroadcasts').select('answer').where('hash', '=', first.hash)
-    await until(() => broadcast.execute()).toEqual([{ answer: 'ACCEPTED' }])
+    await accepted(first)
     await stopKeeper()
     await chain.client.dropTransaction({ hash: first.hash })
     await mine()

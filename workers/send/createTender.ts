@@ -117,6 +117,8 @@ export function createTender(tender: Tender, key: Key): () => Promise<boolean> {
 
     const before = last ? callsIn(entry, last) : []
     const valid = await validCalls(entry, before, market, !!held)
+    // A slow offer may have reached the node since the look, and its own effect is what made its calls look stale.
+    if (!held && valid.length < before.length && (await findInPool(versions))) return
     // One call that has become too dear would otherwise hold up every later nonce.
     let calls = priceOf(market) > policy.maxFeePerGas ? valid : valid.filter((call) => capOf([call]) >= priceOf(market))
     const standing = { last, holdsLast: !!last && held === last, holdsAny: !!held, isNext, market }
