@@ -124,7 +124,7 @@ describe('waits', () => {
   })
 
   it('skips on a chain that mines only on transactions, where no block shows the deadline', async () => {
-    await keep()
+    await keep({ policy: { maxSkips: 1 } })
     await expectNoMoreThan(-1n, [])
     const lobbyId = await startClock({ due: 5 })
     const head = await chain.client.getBlockNumber()

@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely'
+import pLimit from 'p-limit'
 import type { Logger } from 'pino'
 import type { Db } from '../../db/connect.js'
 import { type Listener, notify } from '../../db/notifications.js'
@@ -51,6 +52,9 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
   let holding: string | null = null
   let sweptTo: bigint | undefined = -1n
   let isReviewing = true
+  // Or a report of the look before a halt could be written after the halt's own.
+  const inOrder = pLimit(1)
+  const publish = (): Promise<void> => inOrder(() => publishSelf(planner, lastLook, holding))
   await inTurn(db, (tx) => forgetOldPolicy(tx, planner), lease)
   await inTurn(db, (tx) => markTournaments(tx, sql`true`), lease)
 
@@ -100,7 +104,8 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
       planner.warnOnce(
         'The chain has halted again within its grace period. If it mines only on demand, set graceSeconds to 0.',
       )
-    await publishSelf(planner, time, holding)
+    lastLook = time
+    await publish()
   }
 
   async function plan(): Promise<boolean> {
@@ -126,7 +131,7 @@ export async function runPlanner(planner: Planner, signal: AbortSignal): Promise
   }
 
   async function report(): Promise<boolean> {
-    await publishSelf(planner, lastLook, holding)
+    await publish()
     const storeRefused = async (tx: Db): Promise<Stuck[]> =>
       storeStuck(tx, await findRefused(tx), sql`kind = 'REFUSED'`)
     if (!holding) warnOfStuck(log, await inTurn(db, storeRefused, lease))
