@@ -1,6 +1,16 @@
 // SPDX-License-Identifier: GPL-3.0-only
 import { randomBytes } from 'node:crypto'
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { zKey } from 'snarkjs'
 import { loadDeckKeys } from '../../circuits/deckKeys.js'
@@ -83,6 +93,8 @@ export async function makeKeys(turn: Turn, circuit: Circuit, say: Say): Promise<
     if (name) await add(name, (next) => zKey.contribute(zkey, next, name, randomBytes(64).toString('hex')))
     if (beacon) await add('the beacon', (next) => zKey.beacon(zkey, next, 'beacon', beacon, BEACON_POWER))
     for (const [file, text] of Object.entries(await exportKeys(zkey))) writeFileSync(join(draft, file), text)
+    // A draft is its maker's alone, but a dealer may run as another user. Nothing in it is secret.
+    chmodSync(draft, 0o755)
     renameSync(draft, out)
   } finally {
     rmSync(draft, { recursive: true, force: true })

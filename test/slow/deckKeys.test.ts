@@ -7,6 +7,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -69,6 +70,7 @@ describe('a ceremony', () => {
     const keys = ['first', 'second', 'deep/last'].map((name) => loadDeckKeys(at(name)))
     expect(new Set(keys.map(({ words }) => words[10])).size).toBe(3)
     expect(keys[2].isDevelopment).toBe(false)
+    expect(statSync(at('deep/last')).mode & 0o777).toBe(0o755)
     expect(readdirSync(at('deep/last')).sort()).toEqual(['DeckVerifier.sol', 'deck.zkey', 'verification_key.json'])
   })
 
