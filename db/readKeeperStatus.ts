@@ -29,7 +29,7 @@ export type KeeperStatus = {
   dayBudget: bigint
   /** In the last 24 hours, to the hour, with what is set aside for pending transactions. */
   daySpend: bigint
-  /** How long the keys' balances last at that rate. `null` if nothing was spent. */
+  /** How long the keys' balances last at that rate. `null` if nothing was spent, or no balance is known. */
   runwaySeconds: number | null
 }
 
@@ -72,6 +72,7 @@ export async function readKeeperStatus(db: Db): Promise<KeeperStatus | undefined
   // A keeper that is minutes old is taken to have spent that in an hour, so that its first call raises no alarm.
   const balance = keys.reduce((sum, key) => sum + key.balance, 0n)
   const span = Math.max(seconds ?? 0, HOUR)
-  const runwaySeconds = status.daySpend > 0n ? Math.floor((Number(balance) / Number(status.daySpend)) * span) : null
+  const isKnown = status.daySpend > 0n && keys.length > 0
+  const runwaySeconds = isKnown ? Math.floor((Number(balance) / Number(status.daySpend)) * span) : null
   return { ...status, keys, queues, openDuties, runwaySeconds }
 }

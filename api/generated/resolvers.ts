@@ -723,7 +723,7 @@ export type Keeper = {
   queues: Array<KeeperQueue>;
   /** Whether it has given a sign of life in the last 30 seconds. If not, its other fields are as it left them. */
   running: Scalars['Boolean']['output'];
-  /** How long the keys' balances last at that rate, in seconds. Null if nothing was spent. */
+  /** How long the keys' balances last at that rate, in seconds. Null if nothing was spent, or `keys` is empty. */
   runwaySeconds?: Maybe<Scalars['BigInt']['output']>;
   /** Its last sign of life. */
   seenAt: Scalars['BigInt']['output'];

@@ -98,6 +98,7 @@ describe('/metrics', () => {
     })
     await troubles.run("update keeper_keys set seen_at = now() - interval '1 hour'")
     expect(Object.keys(await scrape()).join()).not.toContain(KEY)
+    expect(await scrape()).toMatchObject({ gas_runway_seconds: Number.POSITIVE_INFINITY })
   })
 
   it('has series for 100 tokens at most, among them the most stuck and any that is short', async () => {

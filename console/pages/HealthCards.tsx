@@ -87,7 +87,11 @@ function Spend({ keeper }: { keeper: Keeper }): JSX.Element {
     </Badge>
   ))
   const facts = {
-    'Keys last for': runwaySeconds ? formatDuration(Number(runwaySeconds)) : 'Nothing spent',
+    'Keys last for': runwaySeconds
+      ? formatDuration(Number(runwaySeconds))
+      : daySpend === '0'
+        ? 'Nothing spent'
+        : 'Unknown',
     'Open duties': due.length > 0 ? <span class="row">{due}</span> : 'None',
     'Last seen (UTC)': <Time at={seenAt} />,
   }

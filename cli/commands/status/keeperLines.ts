@@ -68,7 +68,8 @@ function keyLines({ keepers, keeper, reportedAt }: Report): Line[] {
 
 function gasLines({ daySpend, dayBudget, runwaySeconds }: Keeper): Line[] {
   const share = dayBudget > 0n ? ` (${(100n * daySpend) / dayBudget}%)` : ''
-  const lasts = runwaySeconds === null ? 'unknown, as nothing was spent' : `${duration(runwaySeconds)} at that rate`
+  const unknown = `unknown, as ${daySpend > 0n ? 'no key has been read lately' : 'nothing was spent'}`
+  const lasts = runwaySeconds === null ? unknown : `${duration(runwaySeconds)} at that rate`
   return [
     ['Spent', `${ether(daySpend)} in the last 24 hours, of a budget of ${ether(dayBudget)}${share}`],
     ['Gas left', lasts],
