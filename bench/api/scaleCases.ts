@@ -14,7 +14,7 @@ export type ListCase = {
 
 const NOBODY = `"0x${'ee'.repeat(20)}"`
 const lobbyFields = 'id phase pot'
-const plantedTournament = 'case when id % 20 = 0 then id / 100 end'
+const plantedTournament = 'case when id % 40 = 0 then id / 100 end'
 
 /** Rows that only a keeper or a faulty engine would write. Lobby 100 has the same ones at any size. */
 export const plantReportsSql = `
