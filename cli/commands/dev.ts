@@ -47,6 +47,7 @@ const JOURNAL_FILE = 'dev-deployment.json'
 const COMPILED_FOLDER = 'compiled'
 const [ownerKey, keeperKey] = [devKey('owner'), devKey('keeper')]
 const [dealerKey, houseKey] = [devKey('dealer'), devKey('house')]
+
 /** Deploys whatever this chain lacks, which after the first start is only a game whose code has changed. */
 async function ensureContracts(context: Context, rpcUrl: string, games: ReadonlyMap<string, Hex>): Promise<Deployment> {
   const log = context.log.child({}, { level: 'warn' })

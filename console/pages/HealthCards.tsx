@@ -86,12 +86,9 @@ function Spend({ keeper }: { keeper: Keeper }): JSX.Element {
       {count} {sentenceCase(status).toLowerCase()}
     </Badge>
   ))
+  const noRunway = daySpend === '0' ? 'Nothing spent' : 'Unknown'
   const facts = {
-    'Keys last for': runwaySeconds
-      ? formatDuration(Number(runwaySeconds))
-      : daySpend === '0'
-        ? 'Nothing spent'
-        : 'Unknown',
+    'Keys last for': runwaySeconds ? formatDuration(Number(runwaySeconds)) : noRunway,
     'Open duties': due.length > 0 ? <span class="row">{due}</span> : 'None',
     'Last seen (UTC)': <Time at={seenAt} />,
   }

@@ -6,6 +6,7 @@ import { blsRandomnessBytecode, vrfRandomnessBytecode } from '../../../devnet/ge
 import { blsRandomnessAbi, vrfRandomnessAbi } from '../../../engine/index.js'
 import { SetupError } from '../../../engine/setupError.js'
 import type { AdminFlags, MinPot } from './adminFlags.js'
+import { codeAt } from './askView.js'
 import { deployOnce } from './deployOnce.js'
 import type { Hub } from './findHub.js'
 import { hubCall, type Plan, type PlannedCall } from './plan.js'
@@ -47,7 +48,7 @@ export async function setProvider(hub: Hub, { address, ...flags }: AdminFlags & 
   const calls = provider.kind === 'VRF' ? await subscribe(hub, address, provider, flags) : []
   if (address !== hub.governance.provider) {
     calls.push(hubCall(hub, `set the provider to ${address}`, 'setRandomnessProvider', [address]))
-    if (provider.kind === 'OTHER' && (await hub.rpc.request('eth_getCode', [address, 'latest'])) !== '0x') {
+    if (provider.kind === 'OTHER' && (await codeAt(hub, address)) !== '0x') {
       hub.context.log.warn(`${address} is none of Potkeeper's providers. If it does not answer, no new match can roll.`)
     }
   }
